@@ -1,0 +1,42 @@
+/** What a process agent reads from stdin. The caller's further fields stand beside these. */
+export interface AgentInput {
+  readonly text: string;
+  readonly files: readonly AgentFile[];
+  readonly output_dir: string;
+  readonly run_id: string;
+  readonly sender: { readonly id: string; readonly name: string };
+  /** What the agent gave with its question. `text` is then the answer. */
+  readonly state?: unknown;
+  readonly [field: string]: unknown;
+}
+
+export interface AgentFile {
+  readonly path: string;
+  readonly name: string;
+  readonly media_type: string;
+}
+
+/** What a process agent writes to stdout. */
+export type AgentOutput =
+  | { readonly status: "success"; readonly data: unknown; readonly metadata?: unknown }
+  | { readonly status: "failed"; readonly error: string; readonly detail: string }
+  | { readonly status: "needs_input"; readonly question: string; readonly state?: unknown; readonly secret?: boolean };
+
+export type AgentResult = AgentOutput & {
+  readonly agent: string;
+  readonly run_id: string;
+  /** Null when no process exited by itself. */
+  readonly exit_code: number | null;
+  readonly exec_time_ms: number;
+};
+
+/** The values of `error` that the bridge sets. Any other is the agent's own. */
+export type BridgeErrorCode =
+  | "timeout"
+  | "oom"
+  | "permission_denied"
+  | "invalid_input"
+  | "invalid_output"
+  | "cancelled"
+  | "scheduler_error"
+  | "sub_agent_failed";

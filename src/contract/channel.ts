@@ -1,0 +1,110 @@
+import type { Root } from "mdast";
+import type { Address, Attachment, Incoming, MessageId, Quote } from "./incoming.ts";
+import type { LocalFile } from "./run.ts";
+
+/**
+ * One connection to one platform. It translates and never decides: access, dedupe, order, retries and splitting
+ * belong to the core. An optional member's presence declares that the platform can do it.
+ * Every call is one attempt, and rejects with a ChannelError.
+ */
+export interface Channel {
+  /** Receives events, reconnecting as needed. Resolves after abort and cleanup. If it rejects, it is run again later. */
+  run(inbox: Inbox, signal: AbortSignal): Promise<void>;
+  /** Whether this fits one message once rendered, measured as the platform measures. Pure. */
+  fits(body: Root): boolean;
+  send(to: Address, message: Outgoing, sending: Sending): Promise<MessageId>;
+
+  readonly edits?: {
+    /** The least pause between two edits of a message that is still being written. */
+    intervalMs(to: Address): number;
+    /** Replaces the text and buttons. Safe to repeat: an edit that changes nothing succeeds. */
+    edit(to: Address, id: MessageId, message: Outgoing, signal: AbortSignal): Promise<void>;
+    remove(to: Address, id: MessageId, signal: AbortSignal): Promise<void>;
+  };
+  readonly files?: {
+    readonly maxSendBytes: number;
+    readonly maxDownloadBytes: number;
+    send(to: Address, file: LocalFile, sending: Sending): Promise<MessageId>;
+    /** The caller counts the bytes, and stops reading at its own limit. */
+    download(attachment: Attachment, signal: AbortSignal): AsyncIterable<Uint8Array>;
+  };
+  /** Shows that work on a message has begun, until aborted. Never rejects. */
+  showActivity?(to: Address, on: MessageId | undefined, signal: AbortSignal): Promise<void>;
+  /** Looks for an earlier send with this key, first tried at `sinceMs`, whose result is unknown. */
+  findSent?(to: Address, key: string, sinceMs: number, signal: AbortSignal): Promise<MessageId | undefined>;
+  /** The root and the latest messages of a topic before `before`, oldest first. */
+  readTopic?(at: Address, before: MessageId, limit: number, signal: AbortSignal): Promise<Quote[]>;
+  /** The direct chat with a user. */
+  directAddress?(userId: string, signal: AbortSignal): Promise<Address>;
+  /** A link that sends `code` to the bot in a direct chat. Called once the channel is connected. */
+  linkFor?(code: string): string;
+}
+
+/** What a running channel may ask of the core. */
+export interface Inbox {
+  /**
+   * Stores events in the order given, before any agent runs. Acknowledge them to the platform only after it resolves.
+   * If it rejects, none was stored. Repeats are harmless.
+   */
+  accept(events: readonly Incoming[]): Promise<Receipt[]>;
+  /** `problem` names the cause and the fix, and holds no secret. */
+  status(state: "connected" | "reconnecting", problem?: string): void;
+  /** Every chat command, built-in ones first, for the platform's own menu. */
+  menu(): readonly MenuCommand[];
+}
+
+export type Receipt = "accepted" | "duplicate" | "ignored" | "refused";
+
+export interface MenuCommand {
+  readonly name: string;
+  readonly description: string;
+  /** What may follow the name, such as `[all]`. */
+  readonly usage?: string;
+  /** Its answer is for the caller alone, where the platform can do that. */
+  readonly personal?: boolean;
+  readonly takesFiles?: boolean;
+}
+
+export interface Outgoing {
+  /** Raw HTML and mention syntax in it are plain text: nothing that is sent may ping anyone. */
+  readonly body: Root;
+  readonly choices?: readonly Choice[];
+}
+
+/** A button. Its id is at most 32 ASCII characters; its label is plain text of any length. */
+export interface Choice {
+  readonly id: string;
+  readonly label: string;
+}
+
+export interface Sending {
+  /** The same on every attempt at this message, and at most 25 ASCII characters. */
+  readonly key: string;
+  /** The message that this answers. It may have been deleted, which must not fail the send. */
+  readonly replyTo?: MessageId;
+  readonly signal: AbortSignal;
+}
+
+/** A failure, classified by the caller's next move. */
+export type Failure =
+  /** It did not arrive. Try again, after `afterMs` if the platform said so. */
+  | { readonly kind: "retry"; readonly afterMs?: number }
+  /** It may have arrived, so repeating it could double it. */
+  | { readonly kind: "uncertain" }
+  /** The token was refused. Everything waits until the operator mends it. */
+  | { readonly kind: "unauthorized" }
+  /** The platform will never take this request. */
+  | { readonly kind: "rejected" }
+  /** The chat has a new id. */
+  | { readonly kind: "moved"; readonly chat: string };
+
+/** Its message is logged and may be shown in chat: it names the cause and the fix, and holds no secret. */
+export class ChannelError extends Error {
+  override readonly name = "ChannelError";
+  readonly failure: Failure;
+
+  constructor(message: string, failure: Failure, options?: ErrorOptions) {
+    super(message, options);
+    this.failure = failure;
+  }
+}

@@ -1,0 +1,43 @@
+import type { AgentResult } from "./agent.ts";
+
+/** A regular file on the host. */
+export interface LocalFile {
+  readonly path: string;
+  readonly name: string;
+  readonly mediaType: string;
+  readonly bytes: number;
+}
+
+/** One attempt of an agent at a task. */
+export interface RunRequest {
+  readonly runId: string;
+  readonly text: string;
+  /** The caller's further input fields. */
+  readonly fields?: Readonly<Record<string, unknown>>;
+  readonly files: readonly LocalFile[];
+  /** `id` is the person, as `channel:id`. */
+  readonly sender: { readonly id: string; readonly name: string };
+  /** What the agent gave with the question that `text` answers. */
+  readonly state?: unknown;
+  /** A folder that no sandbox can write to. The runner makes it if need be, and puts the agent's files there. */
+  readonly resultDir: string;
+}
+
+export interface RunContext {
+  readonly signal: AbortSignal;
+  emit(event: RunEvent): void;
+}
+
+/** `text` is one line of plain text. */
+export type RunEvent = { readonly type: "progress"; readonly text: string };
+
+/** How a run ended. A runner reports every failure of the agent this way, and rejects only for a fault of the bridge. */
+export interface RunOutcome {
+  /** A failure's `detail` is plain text that anyone may read: the bridge puts no path or trace in it. */
+  readonly result: AgentResult;
+  readonly files: readonly LocalFile[];
+  /** Names in the output folder that were not taken: links, special files, and those past a limit. */
+  readonly skipped: readonly string[];
+  /** The end of stderr, or the sandbox's own complaint. For owners only. */
+  readonly diagnostics: string;
+}
