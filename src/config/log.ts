@@ -1,0 +1,59 @@
+import { type DestinationStream, type Logger, levels, pino, stdSerializers } from "pino";
+import { ConfigError } from "./error.ts";
+
+const LEVELS = [...Object.keys(levels.values), "silent"];
+
+export interface LogOptions {
+  readonly secrets: readonly string[];
+  /** The level when LOG_LEVEL names none. */
+  readonly level?: string;
+}
+
+/** Logs to stderr: readable on a terminal, JSON elsewhere. No line holds any of the secrets. */
+export async function createLogger({ secrets, level = "info" }: LogOptions): Promise<Logger> {
+  const chosen = process.env.LOG_LEVEL?.trim().toLowerCase() || level;
+  if (!LEVELS.includes(chosen)) throw new ConfigError(`LOG_LEVEL must be one of: ${LEVELS.join(", ")}.`);
+  const serializers = { err: stdSerializers.errWithCause, error: stdSerializers.errWithCause };
+  return pino({ level: chosen, serializers, hooks: { streamWrite: scrubber(secrets) } }, await openStderr());
+}
+
+async function openStderr(): Promise<DestinationStream> {
+  // When the reader of the log goes away, the bridge carries on.
+  if (!process.stderr.listeners("error").includes(ignore)) process.stderr.on("error", ignore);
+  if (!process.stderr.isTTY) return process.stderr;
+  const { prettyFactory } = await import("pino-pretty");
+  const prettify = prettyFactory({
+    colorize: process.stderr.hasColors(),
+    ignore: "pid,hostname",
+    singleLine: true,
+    translateTime: "SYS:HH:MM:ss",
+  });
+  return { write: (line) => process.stderr.write(prettify(line)) };
+}
+
+function ignore(): void {}
+
+/** Works on the finished line, so it reaches every field, stack and cause. */
+function scrubber(secrets: readonly string[]): (line: string) => string {
+  // Longest first, since one secret may contain another.
+  const patterns = secrets
+    .filter(Boolean)
+    .sort((a, b) => b.length - a.length)
+    .map((secret) => [...secret].map(spellings).join(""));
+  if (patterns.length === 0) return (line) => line;
+  const anySecret = new RegExp(patterns.join("|"), "gi");
+  // Only within JSON strings, so that a secret such as "1" cannot break the line's syntax.
+  return (line) => (line.search(anySecret) < 0 ? line : line.replace(/"[^"\\]*(?:\\.[^"\\]*)*"/g, scrubString));
+
+  function scrubString(json: string): string {
+    return JSON.stringify((JSON.parse(json) as string).replace(anySecret, "[secret]"));
+  }
+}
+
+/** A pattern for one character: as it is, escaped for JSON, or percent-encoded any number of times. */
+function spellings(char: string): string {
+  if (/[a-z\d]/i.test(char)) return char;
+  const written = new Set([char, JSON.stringify(char).slice(1, -1), char === " " ? "+" : char]);
+  const patterns = [...written].map((form) => form.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  return `(?:${[Buffer.from(char).toString("hex").replace(/../g, "%(?:25)*$&"), ...patterns].join("|")})`;
+}

@@ -1,0 +1,40 @@
+const LINE_END = /\r\n|[\n\r]/;
+
+/** Markdown that shows exactly `text`, wherever it stands within a line. A line end becomes a space. */
+export function literal(text: string): string {
+  return (
+    oneLine(text)
+      .replace(/[!-/:-@[-`{-~]/g, "\\$&")
+      // Bare space at either end would be trimmed, start a code block, or undo the emphasis around it.
+      .replace(/^[^\S\v]|[^\S\v]$/g, (space) => `&#${space.charCodeAt(0)};`)
+  );
+}
+
+/** Like `literal`, keeping the lines. */
+export function literalLines(text: string): string {
+  return text.split(LINE_END).map(literal).join("\n");
+}
+
+/** Inline code. A line end becomes a space. Not for a table cell, which ends at a `|` even in code. */
+export function code(text: string): string {
+  const line = oneLine(text);
+  if (line === "") return "";
+  const ticks = "`".repeat(longestTickRun(line) + 1);
+  // The parser takes one space off each end, unless there is nothing but spaces.
+  const pad = /^[ `]|[ `]$/.test(line) && /[^ ]/.test(line) ? " " : "";
+  return ticks + pad + line + pad + ticks;
+}
+
+/** A code block that `text` cannot close. It must stand on lines of its own. */
+export function fenced(text: string, language = ""): string {
+  const fence = "`".repeat(Math.max(3, longestTickRun(text) + 1));
+  return `${fence}${language.replace(/[^\w+#.-]/g, "")}\n${text.split(LINE_END).join("\n")}\n${fence}`;
+}
+
+function oneLine(text: string): string {
+  return text.split(LINE_END).join(" ");
+}
+
+function longestTickRun(text: string): number {
+  return (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
+}
