@@ -1,0 +1,92 @@
+import { closeSync, openSync, readSync, statSync } from "node:fs";
+import type { AgentFile } from "../../../src/contract/agent.ts";
+import { allocate, bytesAt, pdfium, withString } from "../../shared/pdfium.ts";
+import { Failure } from "../../shared/protocol.ts";
+import { formatCount, LIMITS } from "../limits.ts";
+
+export interface Pdf {
+  readonly handle: number;
+  readonly pageCount: number;
+  readonly neededPassword: boolean;
+}
+
+export const LOCKED = "needs_password";
+
+const PASSWORD_ERROR = 4;
+const SECURITY_ERROR = 5;
+/** Readers look this far into a file for its header. */
+const HEADER_BYTES = 1024;
+
+/** Lends `use` the open document. Throws a Failure that names the file and what is wrong with it. */
+export function withPdf<T>(file: AgentFile, password: string, use: (pdf: Pdf) => T): T {
+  const { size } = statSync(file.path);
+  if (size === 0) throw new Failure("empty_file", `${file.name} is empty. Send it again.`);
+  const pointer = allocate(size);
+  let handle = 0;
+  try {
+    readInto(file.path, bytesAt(pointer, size));
+    const load = (attempt: string): number =>
+      withString(attempt, "utf8", (secret) => pdfium.FPDF_LoadMemDocument(pointer, size, secret));
+    handle = load("");
+    const neededPassword = handle === 0 && pdfium.FPDF_GetLastError() === PASSWORD_ERROR;
+    if (neededPassword) handle = load(password) || load(password.trim());
+    if (handle === 0) throw explainRefusal(file, bytesAt(pointer, Math.min(size, HEADER_BYTES)));
+    return use({ handle, pageCount: countPages(file, handle), neededPassword });
+  } finally {
+    if (handle !== 0) pdfium.FPDF_CloseDocument(handle);
+    pdfium.free(pointer);
+  }
+}
+
+/** Lends `use` a page, counted from 1. Gives undefined for a page that is too damaged to load. */
+export function withPage<T>(pdf: Pdf, number: number, use: (page: number) => T): T | undefined {
+  const page = pdfium.FPDF_LoadPage(pdf.handle, number - 1);
+  if (page === 0) return undefined;
+  try {
+    return use(page);
+  } finally {
+    pdfium.FPDF_ClosePage(page);
+  }
+}
+
+export function damaged(file: AgentFile): Failure {
+  return new Failure("damaged_pdf", `${file.name} is damaged or incomplete. Save or download it again, and resend it.`);
+}
+
+function readInto(path: string, target: Uint8Array): void {
+  const descriptor = openSync(path, "r");
+  try {
+    readSync(descriptor, target);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function countPages(file: AgentFile, handle: number): number {
+  const count = pdfium.FPDF_GetPageCount(handle);
+  if (count <= 0) throw damaged(file);
+  if (count <= LIMITS.pagesPerFile) return count;
+  const sizes = `${formatCount(count, "page")}, and the limit is ${formatCount(LIMITS.pagesPerFile, "page")}`;
+  throw new Failure("too_many_pages", `${file.name} has ${sizes}. Split it, and send the parts.`);
+}
+
+function explainRefusal(file: AgentFile, head: Buffer): Failure {
+  const error = pdfium.FPDF_GetLastError();
+  if (error === PASSWORD_ERROR) {
+    return new Failure(LOCKED, `${file.name} needs its own password. Send it by itself, and I will ask for it.`);
+  }
+  if (error === SECURITY_ERROR) {
+    return new Failure("unsupported_encryption", `${file.name} is locked by a certificate or DRM. Send an open copy.`);
+  }
+  if (head.includes("%PDF-")) return damaged(file);
+  return new Failure("not_a_pdf", `${file.name} is ${describeOther(file)}`);
+}
+
+function describeOther({ media_type: type, name }: AgentFile): string {
+  if (type.startsWith("image/")) return "a picture, not a PDF. Scan or print it to a PDF, and send that.";
+  if (/msword|wordprocessingml/.test(type) || /\.docx?$/i.test(name)) {
+    return "a Word document, not a PDF. Save it as a PDF, and send that.";
+  }
+  if (type === "text/html") return "a web page, not a PDF. Download the PDF itself, and send that.";
+  return "not a PDF. Export or print it to a PDF, and send that.";
+}
