@@ -1,0 +1,13 @@
+import type { AgentOutput, BridgeErrorCode } from "../contract/agent.ts";
+import type { RunOutcome } from "../contract/run.ts";
+
+/** What the runner of one kind of agent gives back. */
+export interface Attempt extends Partial<Omit<RunOutcome, "result">> {
+  readonly output: AgentOutput;
+  readonly exitCode?: number | null;
+}
+
+/** A failure that the bridge reports for an agent. Anyone may read `detail`, so it holds no path or trace. */
+export function failure(error: BridgeErrorCode, detail: string): AgentOutput {
+  return { status: "failed", error, detail };
+}

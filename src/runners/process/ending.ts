@@ -1,0 +1,46 @@
+import type { AgentOutput } from "../../contract/agent.ts";
+import type { Ending, Limits, StopReason } from "../../sandbox/job.ts";
+import { MAX_DISK_ENTRIES, MAX_DISK_MB, MAX_FILE_MB, MAX_STDOUT_MB, MAX_THREADS } from "../../sandbox/limits.ts";
+import { failure } from "../attempt.ts";
+import { readOutput } from "./json-protocol.ts";
+
+/** What runtimes say when the kernel, or their own heap limit, refuses them before the sandbox steps in. */
+const OUT_OF_MEMORY = /heap out of memory|^MemoryError\b|allocation failed|std::bad_alloc|Cannot allocate memory/im;
+const FILE_TOO_LARGE = /\bEFBIG\b|File too large/;
+const PROGRAM_DID_NOT_START = /^prlimit: failed to execute /;
+const SANDBOX_DID_NOT_START = /^(bwrap|setpriv|prlimit): /;
+
+/** What a process agent's ending means. */
+export function outputOf({ stopped, exitCode, stdout, stderrTail }: Ending, limits: Limits): AgentOutput {
+  if (stopped !== undefined) return stoppedFor(stopped, limits);
+  const { output, fault } = readOutput(stdout);
+  if (exitCode === 0) return output ?? failure("invalid_output", fault);
+  if (output?.status === "failed") return output;
+  if (OUT_OF_MEMORY.test(stderrTail)) return stoppedFor("memory", limits);
+  if (FILE_TOO_LARGE.test(stderrTail)) return stoppedFor("disk", limits);
+  if (PROGRAM_DID_NOT_START.test(stderrTail)) {
+    return failure("sub_agent_failed", 'Its program could not start. Name the interpreter in "command".');
+  }
+  if (SANDBOX_DID_NOT_START.test(stderrTail)) return failure("scheduler_error", "Its sandbox could not be set up.");
+  return failure("sub_agent_failed", exitCode === null ? "It crashed." : `It failed with exit code ${exitCode}.`);
+}
+
+function stoppedFor(reason: StopReason, { timeoutSeconds, memoryMb }: Limits): AgentOutput {
+  switch (reason) {
+    case "cancelled":
+      return failure("cancelled", "It was stopped.");
+    case "time":
+      return failure("timeout", `It ran past its time limit of ${timeoutSeconds} s.`);
+    case "memory":
+      return failure("oom", `It needed more than its ${memoryMb} MB of memory.`);
+    case "processes":
+      return failure("oom", `It started more than ${MAX_THREADS} processes and threads.`);
+    case "stdout":
+      return failure("invalid_output", `It printed more than ${MAX_STDOUT_MB} MB. A large result belongs in a file.`);
+    case "disk":
+      return failure(
+        "invalid_output",
+        `It wrote more than ${MAX_FILE_MB} MB in one file, ${MAX_DISK_MB} MB in all, or ${MAX_DISK_ENTRIES} files.`,
+      );
+  }
+}

@@ -1,0 +1,80 @@
+import type { AgentOutput } from "../../contract/agent.ts";
+
+type Fields = Readonly<Record<string, unknown>>;
+type Reading = { output: AgentOutput; fault?: undefined } | { output?: undefined; fault: string };
+
+const MAX_PROGRESS_CHARS = 200;
+/** Far below the depth at which JSON.stringify runs out of stack. */
+const MAX_DEPTH = 200;
+
+/** Reads the object that ends an agent's stdout. A fault quotes nothing of what was printed. */
+export function readOutput(stdout: string): Reading {
+  // Trimming also removes a byte order mark.
+  const text = stdout.trim();
+  if (text === "") return { fault: "It printed nothing. An agent must print one JSON object." };
+  const { start, depth } = findLastObject(text);
+  if (depth > MAX_DEPTH) return { fault: `Its output is nested more than ${MAX_DEPTH} deep.` };
+  // In an object that was cut short, the last brace closes an inner one, which does not begin a line.
+  const beginsLine = start === 0 || /[\r\n\uFEFF]/.test(text.charAt(start - 1));
+  const fields = beginsLine ? parseObject(text.slice(start)) : undefined;
+  if (fields !== undefined) return interpret(fields);
+  return { fault: "Its output does not end with a valid JSON object that starts on a line of its own." };
+}
+
+/** The text of a `{"progress": "…"}` line, as one short line. */
+export function progressIn(line: string): string | undefined {
+  const progress = line.includes('"progress"') ? parseObject(line.trim())?.progress : undefined;
+  if (typeof progress !== "string") return undefined;
+  return [...progress.replace(/[\s\p{Cc}]+/gu, " ").trim()].slice(0, MAX_PROGRESS_CHARS).join("");
+}
+
+function interpret(fields: Fields): Reading {
+  const { status, data = null, metadata, error, detail, question, state, secret } = fields;
+  switch (status) {
+    case undefined:
+      return { output: { status: "success", data: fields } };
+    case "success":
+      return { output: { status, data, ...(metadata !== undefined && { metadata }) } };
+    case "failed": {
+      const code = isText(error) ? error : "sub_agent_failed";
+      return { output: { status, error: code, detail: isText(detail) ? detail : `It failed: ${code}` } };
+    }
+    case "needs_input":
+      if (!isText(question)) return { fault: 'Its output has the status "needs_input" but no "question".' };
+      return { output: { status, question, ...(state !== undefined && { state }), ...(!!secret && { secret: true }) } };
+    default:
+      return { fault: 'The "status" in its output must be "success", "failed" or "needs_input".' };
+  }
+}
+
+/** Walks back from the end to the bracket that matches it, so that nothing in earlier lines can mislead. */
+function findLastObject(text: string): { start: number; depth: number } {
+  let [open, depth] = [0, 0];
+  let isInString = false;
+  for (let index = text.length - 1; index >= 0; index--) {
+    const char = text[index];
+    if (char === '"' && !isEscaped(text, index)) isInString = !isInString;
+    else if (!isInString && (char === "}" || char === "]")) depth = Math.max(depth, ++open);
+    else if (!isInString && (char === "{" || char === "[")) open--;
+    if (open <= 0) return { start: index, depth };
+  }
+  return { start: -1, depth: 0 };
+}
+
+function isEscaped(text: string, index: number): boolean {
+  let backslashes = 0;
+  while (text[index - backslashes - 1] === "\\") backslashes++;
+  return backslashes % 2 === 1;
+}
+
+function parseObject(json: string): Fields | undefined {
+  try {
+    return json.startsWith("{") ? JSON.parse(json) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function isText(value: unknown): value is string {
+  return typeof value === "string" && value.trim() !== "";
+}

@@ -1,0 +1,65 @@
+import type { AgentFile, AgentInput, BridgeErrorCode } from "../../contract/agent.ts";
+import type { RunContext, RunRequest } from "../../contract/run.ts";
+import type { Agent } from "../../registry/agent.ts";
+import { type Limits, SandboxError } from "../../sandbox/job.ts";
+import type { Sandbox, Sandboxed } from "../../sandbox/sandbox.ts";
+import { mediaTypeOf } from "../../store/media-type.ts";
+import { type Attempt, failure } from "../attempt.ts";
+import { furtherFields, textOf } from "../fields.ts";
+import { outputOf } from "./ending.ts";
+import { progressIn } from "./json-protocol.ts";
+
+const START_ERRORS: Record<SandboxError["kind"], BridgeErrorCode> = {
+  refused: "permission_denied",
+  "no-program": "sub_agent_failed",
+  unavailable: "scheduler_error",
+};
+
+/** Runs a process agent once, in a sandbox of its own. */
+export async function runProcess(
+  { command, dir, builtIn }: Agent,
+  request: RunRequest,
+  { signal, emit }: RunContext,
+  { sandbox, limits }: { readonly sandbox: Sandbox; readonly limits: Limits },
+): Promise<Attempt> {
+  let job: Sandboxed;
+  try {
+    job = await sandbox.start({ command, cwd: dir, folders: [{ path: dir }], limits, builtIn });
+  } catch (error) {
+    if (!(error instanceof SandboxError)) throw error;
+    return { output: failure(START_ERRORS[error.kind], error.message), diagnostics: String(error.cause ?? "") };
+  }
+
+  const onStderrLine = (line: string): boolean => {
+    const text = progressIn(line);
+    if (text) emit({ type: "progress", text });
+    return text !== undefined;
+  };
+  try {
+    const ending = await job.run({ stdin: `${JSON.stringify(await inputFor(job, request))}\n`, signal, onStderrLine });
+    const attempt = { output: outputOf(ending, limits), exitCode: ending.exitCode, diagnostics: ending.stderrTail };
+    // What a failed run left may be half written.
+    if (attempt.output.status === "failed") return attempt;
+    const { files, skipped } = await job.collect(request.resultDir);
+    const typed = files.map(async (file) => ({ ...file, mediaType: await mediaTypeOf(file.path, file.name) }));
+    return { ...attempt, files: await Promise.all(typed), skipped };
+  } finally {
+    await job.release();
+  }
+}
+
+async function inputFor(job: Sandboxed, request: RunRequest): Promise<AgentInput> {
+  const files: AgentFile[] = [];
+  for (const { path, name, mediaType } of request.files) {
+    files.push({ path: await job.addInput(path, name), name, media_type: mediaType });
+  }
+  return {
+    text: textOf(request),
+    ...furtherFields(request),
+    files,
+    output_dir: job.outputDir,
+    run_id: request.runId,
+    sender: { id: request.sender.id, name: request.sender.name },
+    state: request.state,
+  };
+}

@@ -1,0 +1,49 @@
+export type Level = "bubblewrap" | "landlock" | "node" | "none";
+
+/** A command, and all that it may touch beyond the system's programs and its own slot. */
+export interface Job {
+  /** The program is `node` for the running Node, a name on the bridge's PATH, or a path from `cwd`. */
+  readonly command: readonly [string, ...string[]];
+  /** A host path within `folders`. The default is the slot's temporary folder. */
+  readonly cwd?: string;
+  readonly folders: readonly Folder[];
+  readonly env?: Readonly<Record<string, string>>;
+  readonly limits: Limits;
+  /** The bridge's own code, which alone may run at the `node` level. */
+  readonly builtIn: boolean;
+}
+
+export interface Folder {
+  /** An absolute host path with no link in it. It may also be a single file. */
+  readonly path: string;
+  /** Where it appears at a level that has mounts. At the others it keeps its host path. */
+  readonly at?: string;
+  readonly writable?: boolean;
+}
+
+export interface Limits {
+  readonly timeoutSeconds: number;
+  readonly memoryMb: number;
+}
+
+/** Why the sandbox ended a job. */
+export type StopReason = "cancelled" | "time" | "memory" | "processes" | "disk" | "stdout";
+
+export interface Ending {
+  readonly stopped?: StopReason;
+  /** Null when the process did not exit by itself. */
+  readonly exitCode: number | null;
+  readonly stdout: string;
+  readonly stderrTail: string;
+}
+
+/** A job did not start. The message names the cause and the fix and holds no path; `cause` may. */
+export class SandboxError extends Error {
+  override readonly name = "SandboxError";
+  readonly kind: "refused" | "no-program" | "unavailable";
+
+  constructor(kind: SandboxError["kind"], message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.kind = kind;
+  }
+}

@@ -1,0 +1,81 @@
+import { lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { type Folder, SandboxError } from "../job.ts";
+import { kernelLimits } from "../limits.ts";
+import { findOnPath, isWithin, realPaths, SYSTEM_FILES } from "../paths.ts";
+import { NOBODY, openToNobody } from "./nobody.ts";
+import { type Confinement, dropPrivileges, isRoot, type Launch, type Plan } from "./plan.ts";
+import { seccompFilter } from "./seccomp.ts";
+
+/** One step in building the sandbox's file system. */
+interface Mount {
+  readonly at: string;
+  readonly args: readonly string[];
+}
+
+// No --new-session: it would take the sandbox out of the group that is killed. The launcher detaches the terminal.
+const ISOLATE = [
+  ...["--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try"],
+  ...["--hostname", "agent", "--die-with-parent", "--cap-drop", "ALL", "--seccomp", "3"],
+];
+// In a user namespace root would still own root's files, so it really becomes nobody, once the mounts are made.
+const AS_ROOT = ["CAP_SETUID", "CAP_SETGID", "CAP_SETPCAP"].flatMap((name) => ["--cap-add", name]);
+const AS_USER = ["--unshare-user", "--uid", `${NOBODY}`, "--gid", `${NOBODY}`];
+
+export const bubblewrap: Confinement = { hasMounts: true, endsDescendants: true, wrap };
+
+async function wrap(plan: Plan): Promise<Launch> {
+  const bwrap = findOnPath("bwrap");
+  if (bwrap === undefined) throw new SandboxError("unavailable", "It is not installed. Install bubblewrap.");
+  const folders = [...(isRoot ? await openToNobody(plan) : plan.folders), ...plan.runtime.map((path) => ({ path }))];
+  const mounts = [...systemMounts(plan.hidden), ...folders.flatMap((folder) => bind(folder, plan.hidden))];
+  return {
+    fd3: seccompFilter(),
+    command: [
+      ...[bwrap, ...ISOLATE, ...(isRoot ? AS_ROOT : AS_USER)],
+      ...["--proc", "/proc", "--remount-ro", "/proc", "--dev", "/dev", "--bind", plan.slot.tmp, "/dev/shm"],
+      ...inOrder(mounts),
+      ...["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", plan.cwd, "--"],
+      ...(isRoot ? dropPrivileges(`--reuid=${NOBODY}`, `--regid=${NOBODY}`, "--clear-groups") : []),
+      ...kernelLimits(plan.limits),
+      ...plan.command,
+    ],
+  };
+}
+
+function systemMounts(hidden: readonly string[]): Mount[] {
+  return SYSTEM_FILES.flatMap((at) => {
+    const [path] = realPaths([at]);
+    if (path === undefined) return [];
+    const isLinkIntoUsr = lstatSync(at).isSymbolicLink() && isWithin(realpathSync.native(at), "/usr");
+    return isLinkIntoUsr ? [{ at, args: ["--symlink", readlinkSync(at), at] }] : bind({ path, at }, hidden);
+  });
+}
+
+/** Shows a folder, and covers what is hidden in it. */
+function bind({ path, at = path, writable }: Folder, hidden: readonly string[]): Mount[] {
+  const covers = hidden
+    .filter((secret) => isWithin(secret, path))
+    .map((secret) => {
+      const target = at + secret.slice(path.length);
+      const cover = statSync(secret).isDirectory() ? ["--tmpfs"] : ["--ro-bind", "/dev/null"];
+      return { at: target, args: [...cover, target] };
+    });
+  return [{ at, args: [writable ? "--bind" : "--ro-bind", path, at] }, ...covers];
+}
+
+/** Outer mounts come first. Covers turn read-only last, since a folder may be shown within one. */
+function inOrder(mounts: readonly Mount[]): string[] {
+  const sorted = mounts.toSorted((a, b) => a.at.length - b.at.length);
+  const made = new Set(["/"]);
+  const makeFolder = (path: string): string[] => {
+    if (made.has(path)) return [];
+    made.add(path);
+    return [...makeFolder(dirname(path)), "--dir", path];
+  };
+  return [
+    // Left to itself, bubblewrap makes parents that only their owner can enter.
+    ...sorted.flatMap(({ at, args }) => [...makeFolder(dirname(at)), ...args]),
+    ...sorted.flatMap(({ at, args }) => (args[0] === "--tmpfs" ? ["--remount-ro", at] : [])),
+  ];
+}

@@ -1,0 +1,40 @@
+import { writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { SandboxError } from "../job.ts";
+import { kernelLimits } from "../limits.ts";
+import { isWithin, realPaths, SYSTEM_FILES } from "../paths.ts";
+import { type Confinement, dropPrivileges, isRoot, type Launch, type Plan } from "./plan.ts";
+
+export const landlock: Confinement = { hasMounts: false, endsDescendants: true, wrap };
+
+function wrap({ command, folders, runtime, hidden, limits, slot }: Plan): Launch {
+  const devices = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"];
+  const readable = [...realPaths(SYSTEM_FILES), ...devices, ...runtime, ...folders.map(({ path }) => path)];
+  const writable = ["/dev/null", ...folders.filter((folder) => folder.writable).map(({ path }) => path)];
+  if ([...readable, ...hidden].some((path) => /[*?[]/.test(path))) {
+    throw new SandboxError("refused", "Landlock rules cannot name a folder with *, ? or [ in its path. Rename it.");
+  }
+  const hiddenIn = (paths: string[]): string[] => hidden.filter((secret) => paths.some((p) => isWithin(secret, p)));
+  const filesystem = {
+    denyRead: ["/", ...hiddenIn(readable)],
+    allowRead: readable,
+    denyWrite: hiddenIn(writable),
+    allowWrite: writable,
+  };
+  const policy = join(slot.dir, "policy.json");
+  writeFileSync(policy, JSON.stringify({ filesystem, network: { allowNetwork: false } }));
+  // Root stays root here: another user could not reach a checkout or a state folder that is private.
+  const prefix = [...(isRoot ? dropPrivileges() : []), ...kernelLimits(limits)];
+  return { command: [...prefix, findLandstrip(), "run", "-p", policy, "--", ...command] };
+}
+
+function findLandstrip(): string {
+  const name = `@landstrip/landstrip-${process.platform}-${process.arch}`;
+  try {
+    return join(dirname(createRequire(import.meta.url).resolve(`${name}/package.json`)), "bin/landstrip");
+  } catch (cause) {
+    const message = "It needs Linux on x64, and npm's optional dependencies: run npm ci without --omit=optional.";
+    throw new SandboxError("unavailable", message, { cause });
+  }
+}

@@ -1,0 +1,41 @@
+import { type Folder, type Limits, SandboxError } from "../job.ts";
+import { findSystemProgram } from "../paths.ts";
+import type { Slot } from "../slots.ts";
+
+/** A job with its program found and its slot made. */
+export interface Plan {
+  readonly command: readonly [string, ...string[]];
+  readonly cwd: string;
+  /** The job's folders and the slot's. */
+  readonly folders: readonly Folder[];
+  /** What the program needs of its installation. */
+  readonly runtime: readonly string[];
+  /** The real paths that must stay unreadable, even within a folder that is shown. */
+  readonly hidden: readonly string[];
+  readonly limits: Limits;
+  readonly builtIn: boolean;
+  readonly slot: Slot;
+}
+
+export interface Launch {
+  readonly command: readonly string[];
+  /** Bytes for the first process to read from descriptor 3. */
+  readonly fd3?: Uint8Array;
+}
+
+/** One way to confine a job. */
+export interface Confinement {
+  readonly hasMounts: boolean;
+  /** When the first process exits by itself, no other is left. */
+  readonly endsDescendants: boolean;
+  wrap(plan: Plan): Launch | Promise<Launch>;
+}
+
+export const isRoot = process.getuid?.() === 0;
+
+/** The start of a command that gives up root's powers for good. */
+export function dropPrivileges(...options: string[]): string[] {
+  const setpriv = findSystemProgram("setpriv");
+  if (setpriv === undefined) throw new SandboxError("unavailable", "Root needs setpriv. Install util-linux.");
+  return [setpriv, ...options, "--bounding-set=-all", "--inh-caps=-all", "--no-new-privs", "--"];
+}

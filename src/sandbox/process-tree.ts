@@ -1,0 +1,112 @@
+// Reads /proc where there is one, and asks `ps` elsewhere. A process may end between any two steps.
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+
+interface Member {
+  readonly pid: number;
+  readonly memoryKb: number;
+  readonly threads: number;
+}
+
+export const hasProc = existsSync(`/proc/self/task/${process.pid}/children`);
+
+/** A process and all its descendants. */
+export function treeOf(pid: number): Member[] {
+  return hasProc ? treeFromProc(pid) : treeFromPs(pid);
+}
+
+/** Tells a process from a later one with the same id. Undefined once it has ended. */
+export function startTimeOf(pid: number): string | undefined {
+  if (!hasProc) return ps("-o", "lstart=", "-p", String(pid)).replace(/\W/g, "") || undefined;
+  const stat = readOrEmpty(`/proc/${pid}/stat`);
+  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return fields[0] === "Z" ? undefined : fields[19];
+}
+
+/** Kills a group's leader, its group and its descendants. */
+export function killTree(leader: number): void {
+  // The leader goes last: while it lives, orphans are handed to it and can still be found.
+  signal(-leader, "SIGSTOP");
+  killUntilNoneNew(() => treeOf(leader).flatMap(({ pid }) => (pid === leader ? [] : [pid])));
+  killGroup(leader);
+}
+
+export function killGroup(leader: number): void {
+  signal(-leader, "SIGKILL");
+}
+
+/** Kills the processes that were started with this temporary folder, whoever their parent is by now. */
+export function killUsersOf(tmpDir: string): void {
+  if (!hasProc) return;
+  const isUser = (pid: number): boolean => readOrEmpty(`/proc/${pid}/environ`).split("\0").includes(`TMPDIR=${tmpDir}`);
+  killUntilNoneNew(() => listOrEmpty("/proc").map(Number).filter(Number.isInteger).filter(isUser));
+}
+
+function killUntilNoneNew(find: () => number[]): void {
+  const killed = new Set<number>();
+  for (let round = 0; round < 100; round++) {
+    const fresh = find().filter((pid) => !killed.has(pid));
+    if (fresh.length === 0) return;
+    for (const pid of fresh) {
+      signal(pid, "SIGKILL");
+      killed.add(pid);
+    }
+  }
+}
+
+function treeFromProc(root: number): Member[] {
+  const members: Member[] = [];
+  const pids = new Set([root]);
+  for (const pid of pids) {
+    const threads = listOrEmpty(`/proc/${pid}/task`);
+    let memoryKb = 0;
+    for (const thread of threads) {
+      // Threads share their memory, but a main thread that has exited reports none.
+      memoryKb ||= privateMemoryKb(readOrEmpty(`/proc/${pid}/task/${thread}/status`));
+      for (const child of readOrEmpty(`/proc/${pid}/task/${thread}/children`).match(/\d+/g) ?? []) pids.add(+child);
+    }
+    members.push({ pid, memoryKb, threads: threads.length });
+  }
+  return members;
+}
+
+function privateMemoryKb(status: string): number {
+  return [...status.matchAll(/^(?:RssAnon|RssShmem|VmSwap):\s+(\d+)/gm)].reduce((sum, [, kb]) => sum + Number(kb), 0);
+}
+
+function treeFromPs(root: number): Member[] {
+  const rows = [...ps("-A", "-o", "pid=", "-o", "ppid=", "-o", "rss=").matchAll(/(\d+) +(\d+) +(\d+)/g)].map(
+    ([, pid, parent, kb]) => ({ pid: Number(pid), parent: Number(parent), memoryKb: Number(kb), threads: 1 }),
+  );
+  const members = new Set(rows.filter(({ pid }) => pid === root));
+  for (const { pid } of members) for (const row of rows) if (row.parent === pid) members.add(row);
+  return [...members];
+}
+
+function ps(...args: string[]): string {
+  return spawnSync("/bin/ps", args, { encoding: "utf8", env: { LC_ALL: "C", TZ: "UTC" } }).stdout ?? "";
+}
+
+function signal(pid: number, name: NodeJS.Signals): void {
+  try {
+    process.kill(pid, name);
+  } catch {
+    // It has ended already.
+  }
+}
+
+export function readOrEmpty(path: string): string {
+  try {
+    return readFileSync(path, "utf8");
+  } catch {
+    return "";
+  }
+}
+
+export function listOrEmpty(path: string): string[] {
+  try {
+    return readdirSync(path);
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,48 @@
+import { realpathSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { SandboxError } from "./job.ts";
+import { findOnPath, isProgram, isWithin, realPaths, SYSTEM_FILES } from "./paths.ts";
+
+export interface Program {
+  readonly path: string;
+  /** What it must read outside the system's folders. */
+  readonly needs: readonly string[];
+}
+
+/** Finds the program that a command names. */
+export async function findProgram(name: string, cwd: string): Promise<Program> {
+  const found = name === "node" ? process.execPath : name.includes("/") ? resolve(cwd, name) : findOnPath(name);
+  if (found === undefined || !isProgram(found)) {
+    const message = `Its program, ${basename(name)}, is missing or not executable. Install it, or correct "command".`;
+    throw new SandboxError("no-program", message);
+  }
+  const real = realpathSync(isPythonShim(found) ? await askPython(found) : found);
+  // A program may act on the name that it is called by, so a link that the sandbox can follow is kept.
+  const keepsName = isSystem(found) ? isSystem(real) : name.includes("/") && isWithin(found, cwd);
+  return { path: keepsName ? found : real, needs: isSystem(real) ? [] : installationOf(real) };
+}
+
+function isSystem(path: string): boolean {
+  return SYSTEM_FILES.some((folder) => isWithin(path, folder));
+}
+
+/** Never the whole prefix: for `~/bin/node` that is the operator's home. */
+function installationOf(program: string): string[] {
+  if (basename(dirname(program)) !== "bin") return [program];
+  const prefix = dirname(dirname(program));
+  return realPaths([program, join(prefix, "lib"), join(prefix, "ssl/openssl.cnf")]);
+}
+
+function isPythonShim(path: string): boolean {
+  return basename(dirname(path)) === "shims" && basename(path).startsWith("python");
+}
+
+/** A shim needs its version manager's files, so it is asked outside the sandbox, with none of the agent's code. */
+async function askPython(shim: string): Promise<string> {
+  const { execa } = await import("execa");
+  const args = ["-I", "-S", "-c", "import sys; print(sys.executable)"];
+  const { failed, stdout, stderr } = await execa(shim, args, { cwd: "/", timeout: 20_000, reject: false });
+  if (!failed && isProgram(stdout)) return stdout;
+  const message = `Its program, ${basename(shim)}, is a shim with no Python behind it. Select a version for it.`;
+  throw new SandboxError("no-program", message, { cause: stderr });
+}

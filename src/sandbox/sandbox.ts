@@ -1,0 +1,125 @@
+import type { Logger } from "pino";
+import { type Job, type Level, SandboxError } from "./job.ts";
+import { PROBE_JOB, probe } from "./probe.ts";
+import { findProgram, type Program } from "./program.ts";
+import { createSlot, reclaimSlots, removeSlot, type Slot } from "./slots.ts";
+import { type Started, startJob } from "./start.ts";
+
+export interface SandboxOptions {
+  readonly isolation: "auto" | Level;
+  /** Holds a slot for each job. Several bridges may share it. */
+  readonly scratchDir: string;
+  /** Absolute paths that no job may read: the config, `.env` and the state folder. They need not exist. */
+  readonly hidden: readonly string[];
+  readonly log: Logger;
+}
+
+export interface Sandbox {
+  /** The level in use, probed on the first call. Rejects with a SandboxError if none that is allowed holds. */
+  level(): Promise<Level>;
+  /** Starts a job ahead of its task. Rejects with a SandboxError if it cannot or must not run. */
+  start(job: Job): Promise<Sandboxed>;
+  /** Ends the processes and removes the slots that dead bridges left. */
+  sweep(): Promise<void>;
+  /** Cancels and releases every job. */
+  close(): Promise<void>;
+}
+
+export interface Sandboxed extends Started {
+  /** Ends what still runs and removes the slot. Whoever starts a job calls this. Safe to repeat; never rejects. */
+  release(): Promise<void>;
+}
+
+export function createSandbox({ isolation, scratchDir, hidden, log }: SandboxOptions): Sandbox {
+  const programs = new Map<string, Program>();
+  const jobs = new Set<Promise<Sandboxed>>();
+  let chosen: Promise<Level> | undefined;
+  let isClosed = false;
+
+  function discard(slot: Slot): Promise<void> {
+    return removeSlot(slot).catch((err: unknown) => log.warn({ err }, "Could not remove a sandbox's folder"));
+  }
+
+  async function launch(level: Level, job: Job, onReleased: () => void): Promise<Sandboxed> {
+    const key = `${job.cwd}\0${job.command[0]}`;
+    const program = programs.get(key) ?? (await findProgram(job.command[0], job.cwd ?? "/"));
+    programs.set(key, program);
+    const slot = createSlot(scratchDir);
+    try {
+      const started = await startJob(job, { level, program, slot, hidden });
+      let released: Promise<void> | undefined;
+      const release = async (): Promise<void> => {
+        await started.cancel();
+        await discard(slot);
+        onReleased();
+      };
+      return { ...started, release: () => (released ??= release()) };
+    } catch (error) {
+      await discard(slot);
+      throw error;
+    }
+  }
+
+  function startAt(level: Level, job: Job): Promise<Sandboxed> {
+    if (isClosed) return Promise.reject(new SandboxError("unavailable", "The bridge is shutting down."));
+    const starting = launch(level, job, () => jobs.delete(starting));
+    jobs.add(starting);
+    starting.catch(() => jobs.delete(starting));
+    return starting;
+  }
+
+  async function faultOf(level: Level): Promise<string | undefined> {
+    const canaries = createSlot(scratchDir);
+    try {
+      const started = await startAt(level, PROBE_JOB);
+      return await probe(level, started, canaries.tmp).finally(started.release);
+    } catch (error) {
+      if (error instanceof SandboxError) return error.message;
+      throw error;
+    } finally {
+      await discard(canaries);
+    }
+  }
+
+  async function choose(): Promise<Level> {
+    if (isolation === "none") {
+      log.warn({ isolation }, "Sandbox level: none. Agents have all of the bridge's rights");
+      return isolation;
+    }
+    const faults: string[] = [];
+    for (const level of isolation === "auto" ? (["bubblewrap", "landlock", "node"] as const) : [isolation]) {
+      const fault = await faultOf(level);
+      if (fault === undefined) {
+        const passedOver = faults.length > 0 ? faults : undefined;
+        log[level === "node" ? "warn" : "info"]({ passedOver }, `Sandbox level: ${level}`);
+        return level;
+      }
+      faults.push(`${level}: ${fault}`);
+    }
+    const message = `The sandbox does not work here with "isolation: ${isolation}". See docs/sandbox.md for the fix.`;
+    throw new SandboxError("unavailable", message, { cause: faults.join("\n") });
+  }
+
+  function level(): Promise<Level> {
+    // A failure is not kept: the disk may have been full, or the operator may install what was missing.
+    chosen ??= choose().catch((error: unknown) => {
+      chosen = undefined;
+      throw error;
+    });
+    return chosen;
+  }
+
+  return {
+    level,
+    start: async (job) => startAt(await level(), job),
+    async sweep() {
+      const slots = reclaimSlots(scratchDir);
+      await Promise.all(slots.map(discard));
+      if (slots.length > 0) log.info({ count: slots.length }, "Removed the sandboxes that a stopped bridge left");
+    },
+    async close() {
+      isClosed = true;
+      await Promise.allSettled([chosen, ...[...jobs].map(async (job) => (await job).release())]);
+    },
+  };
+}

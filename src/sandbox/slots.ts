@@ -1,0 +1,74 @@
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, mkdtempSync, readlinkSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { hasProc, killTree, killUsersOf, listOrEmpty, readOrEmpty, startTimeOf } from "./process-tree.ts";
+
+/** One job's private folders. The job sees the last three, never `dir` itself. */
+export interface Slot {
+  readonly dir: string;
+  readonly input: string;
+  readonly output: string;
+  readonly tmp: string;
+}
+
+/** The id and start time of the bridge that owns a slot, where those are valid, and a random part. */
+const SLOT_NAME = /^(\d+)-(\w+)-([0-9a-f]{8})-\w{6}$/;
+const FOREIGN_SLOT_LIFE_MS = 2 * 24 * 3600 * 1000;
+
+let ownName: string | undefined;
+
+export function createSlot(scratchDir: string): Slot {
+  ownName ??= `${process.pid}-${startTimeOf(process.pid)}-${pidSpace()}-`;
+  mkdirSync(scratchDir, { recursive: true, mode: 0o700 });
+  const slot = slotAt(mkdtempSync(join(realpathSync.native(scratchDir), ownName)));
+  for (const folder of [slot.input, slot.output, slot.tmp]) mkdirSync(folder);
+  return slot;
+}
+
+/** Notes the slot's first process, so that a sweep can end it. */
+export function recordLeader(slot: Slot, pid: number): void {
+  writeFileSync(join(slot.dir, "leader"), `${pid} ${startTimeOf(pid)}`);
+}
+
+export async function removeSlot({ dir }: Slot): Promise<void> {
+  try {
+    await rm(dir, { recursive: true, force: true });
+  } catch {
+    // A job can leave folders that are locked, or nested deeper than a path can name. These tools follow no link.
+    const { execa } = await import("execa");
+    await execa("/bin/chmod", ["-R", "u+rwx", dir], { reject: false });
+    await execa("/bin/rm", ["-rf", dir]);
+  }
+}
+
+/** The slots whose bridge is dead, with their processes ended. */
+export function reclaimSlots(scratchDir: string): Slot[] {
+  return listOrEmpty(scratchDir).flatMap((name) => {
+    const [, pid, startTime, space] = SLOT_NAME.exec(name) ?? [];
+    if (space === undefined) return [];
+    const slot = slotAt(join(realpathSync.native(scratchDir), name));
+    if (space !== pidSpace()) {
+      // Its ids mean nothing here. Its bridge may live in another container, so only age shows that it is dead.
+      const changedMs = statSync(slot.dir, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+      return Date.now() - changedMs > FOREIGN_SLOT_LIFE_MS ? [slot] : [];
+    }
+    if (startTimeOf(Number(pid)) === startTime) return [];
+    const [, leader, leaderStart] = /^(\d+) (\w+)$/.exec(readOrEmpty(join(slot.dir, "leader"))) ?? [];
+    if (Number(leader) > 1 && startTimeOf(Number(leader)) === leaderStart) killTree(Number(leader));
+    killUsersOf(slot.tmp);
+    return [slot];
+  });
+}
+
+function slotAt(dir: string): Slot {
+  return { dir, input: join(dir, "in"), output: join(dir, "out"), tmp: join(dir, "tmp") };
+}
+
+/** Differs between two bridges whose process ids cannot be compared: another boot, container or host. */
+function pidSpace(): string {
+  const namespace = existsSync("/proc/self/ns/pid") ? readlinkSync("/proc/self/ns/pid") : "";
+  const machine = hasProc ? readOrEmpty("/proc/sys/kernel/random/boot_id") : hostname();
+  return createHash("sha256").update(`${machine} ${namespace}`).digest("hex").slice(0, 8);
+}

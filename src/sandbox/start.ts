@@ -1,0 +1,77 @@
+import { join } from "node:path";
+import { type Collected, collectOutputs, copyInput } from "./files.ts";
+import { type Folder, type Job, type Level, SandboxError } from "./job.ts";
+import { bubblewrap } from "./levels/bubblewrap.ts";
+import { landlock } from "./levels/landlock.ts";
+import { node } from "./levels/node.ts";
+import { none } from "./levels/none.ts";
+import type { Confinement, Plan } from "./levels/plan.ts";
+import { isWithin, realPaths, SYSTEM_PATH } from "./paths.ts";
+import type { Program } from "./program.ts";
+import { recordLeader, type Slot } from "./slots.ts";
+import { spawnLeader } from "./spawn.ts";
+import { type Supervised, supervise } from "./supervise.ts";
+
+/** A started job that waits for its task. The paths that it gives are those that the job sees. */
+export interface Started extends Supervised {
+  readonly outputDir: string;
+  /** Gives the job a read-only copy of a host file. */
+  addInput(path: string, name: string): Promise<string>;
+  /** Copies what the job left in `outputDir` to a host folder. Call it after the ending. */
+  collect(resultDir: string): Promise<Collected>;
+}
+
+interface Setting {
+  readonly level: Level;
+  readonly program: Program;
+  readonly slot: Slot;
+  readonly hidden: readonly string[];
+}
+
+const CONFINEMENTS: Record<Level, Confinement> = { bubblewrap, landlock, node, none };
+
+export async function startJob(job: Job, { level, program, slot, hidden }: Setting): Promise<Started> {
+  const confinement = CONFINEMENTS[level];
+  const input = { path: slot.input, at: "/run/in" };
+  const output = { path: slot.output, at: "/run/out", writable: true };
+  const tmp = { path: slot.tmp, at: "/tmp", writable: true };
+  const folders: Folder[] = [input, output, tmp, ...job.folders];
+  const inside = (path: string): string => {
+    const folder = confinement.hasMounts ? folders.find((shown) => isWithin(path, shown.path)) : undefined;
+    return folder?.at === undefined ? path : folder.at + path.slice(folder.path.length);
+  };
+
+  // Node sizes its heap by the machine's memory, and would pass the limit before it collected its garbage.
+  const heap =
+    program.path === process.execPath ? [`--max-old-space-size=${Math.ceil(job.limits.memoryMb * 0.75)}`] : [];
+  const plan: Plan = {
+    command: [inside(program.path), ...heap, ...job.command.slice(1)],
+    cwd: inside(job.cwd ?? slot.tmp),
+    folders,
+    runtime: program.needs.filter((path) => !job.folders.some((folder) => isWithin(path, folder.path))),
+    hidden: realPaths(hidden),
+    limits: job.limits,
+    builtIn: job.builtIn,
+    slot,
+  };
+  if (level !== "none" && folders.some(({ path }) => plan.hidden.includes(path))) {
+    throw new SandboxError("refused", "Its folder is the bridge's state folder. Give each a folder of its own.");
+  }
+
+  const env = { PATH: SYSTEM_PATH, LANG: "C.UTF-8", ...job.env, HOME: inside(slot.tmp), TMPDIR: inside(slot.tmp) };
+  const leader = await spawnLeader(await confinement.wrap(plan), job.cwd ?? slot.tmp, env);
+  const supervised = supervise(leader, plan, confinement);
+  try {
+    recordLeader(slot, leader.pid);
+  } catch (error) {
+    await supervised.cancel();
+    throw error;
+  }
+  let inputCount = 0;
+  return {
+    ...supervised,
+    outputDir: inside(slot.output),
+    addInput: async (path, name) => join(inside(slot.input), await copyInput(path, name, slot.input, ++inputCount)),
+    collect: (resultDir) => collectOutputs(slot.output, resultDir),
+  };
+}
