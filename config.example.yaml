@@ -1,0 +1,36 @@
+# Copy this file to config.yaml and keep what you change: every key is optional, and the values here are the defaults.
+# A value $NAME or ${NAME} comes from the environment or from .env. Relative paths start at this file.
+
+state_dir: ./state # the database and each thread's files
+agent_dirs: [./my-agents] # each holds <name>/agent.yaml
+default_agent: lead_agent
+
+channels:
+  telegram:
+    enabled: true
+    bot_token: $TELEGRAM_BOT_TOKEN
+    # Empty lists admit nobody. Until there is an owner, `start` prints a link that makes you one. /whoami shows ids.
+    owners: []
+    allowed_users: [] # ["*"] admits everyone
+    allowed_chats: [] # groups in which every member may use the bot
+    owner_commands: [] # such as [agent]: only owners may use these
+    session:
+      # assistant_id: pdf-highlight # this channel's agent, in place of default_agent
+      group_scope: shared # or per_user: each member of a group has a thread of their own
+      idle_reset_minutes: 0 # a fresh thread after this long a silence; 0 is never
+      users: {} # such as { "123": { assistant_id: pdf-highlight } }
+
+sandbox:
+  isolation: auto # the first of bubblewrap, landlock and node that works here; none turns isolation off
+  timeout_seconds: 30 # this and memory_mb hold for an agent that sets no limits of its own
+  memory_mb: 512
+
+scheduler:
+  max_concurrent_runs: 64
+
+limits:
+  file_mb: 50
+  files_per_task: 20
+  queued_per_thread: 50
+  thread_disk_mb: 1024
+  messages_per_minute: 120 # for each person

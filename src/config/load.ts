@@ -1,0 +1,116 @@
+import { readFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import type { Env, Platform } from "../contract/platform.ts";
+import { parseEnvFile } from "./env-file.ts";
+import { ConfigError } from "./error.ts";
+import { type KeyPath, type Mistake, validate } from "./explain.ts";
+import { type Config, configSchema, flag } from "./schema.ts";
+import { YamlFile } from "./yaml-file.ts";
+
+const VARIABLE = /^\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\})$/;
+
+type Block = Record<string, unknown>;
+
+export interface ConfigSource {
+  /** It must exist. Without it, config.yaml is read if there is one. */
+  readonly file?: string | undefined;
+  readonly cwd: string;
+  readonly env: Env;
+  readonly platforms: readonly Platform[];
+}
+
+/** Throws a ConfigError that names each mistake. */
+export function loadConfig({ file, cwd, env, platforms }: ConfigSource): Config {
+  const name = file ?? "config.yaml";
+  const path = resolve(cwd, name);
+  const source = readUnless(file === undefined ? ["ENOENT"] : [], path);
+  const yaml = new YamlFile(source ?? new Uint8Array(), name);
+  const variables = new Variables(loadEnv(cwd, env));
+
+  const data = variables.fill(withChannels(yaml.data, platforms, variables.env), []);
+  if (variables.unset.length > 0) throw yaml.error(variables.unset);
+  const result = validate(data, configSchema(dirname(path), platforms));
+  if ("mistakes" in result) throw yaml.error(result.mistakes.map((mistake) => variables.attribute(mistake)));
+
+  const config = result.value;
+  const tokens = platforms.flatMap(({ name, tokens }) =>
+    Object.entries(tokens).flatMap(([key, variable]) => [config.channels[name]?.[key], variables.env[variable]]),
+  );
+  return {
+    ...config,
+    secrets: [...new Set(tokens.filter((token) => typeof token === "string"))],
+    private_paths: [path, resolve(cwd, ".env"), config.state_dir],
+  };
+}
+
+/** `env`, with ./.env filling its gaps. Values are trimmed, and an empty one counts as unset. */
+export function loadEnv(cwd: string, env: Env): Env {
+  // A folder named .env is someone's Python environment.
+  const source = readUnless(["ENOENT", "EISDIR"], resolve(cwd, ".env"));
+  const entries = [source ? parseEnvFile(source, ".env") : {}, env].flatMap((layer) => Object.entries(layer));
+  return Object.fromEntries(entries.map(([name, value]) => [name, value?.trim()]).filter(([, value]) => value));
+}
+
+function readUnless(harmlessCodes: readonly string[], path: string): Uint8Array | undefined {
+  try {
+    return readFileSync(path);
+  } catch (cause) {
+    const { code = "" } = cause as NodeJS.ErrnoException;
+    if (harmlessCodes.includes(code)) return undefined;
+    const problem = { ENOENT: "There is no such file.", EISDIR: "This is a folder, not a file." }[code];
+    throw new ConfigError(`${path}: ${problem ?? `It cannot be read (${code}). Check its permissions.`}`, { cause });
+  }
+}
+
+/** Leaves a block for each enabled channel and no other, in which each token left out names its usual variable. */
+function withChannels(data: unknown, platforms: readonly Platform[], env: Env): unknown {
+  if (!isBlock(data)) return data;
+  const written = data.channels ?? {};
+  if (!isBlock(written)) return data;
+  // An empty block counts, also under a misspelt name.
+  const channels = new Map(Object.entries(written).map(([name, block]) => [name, block ?? {}]));
+  for (const { name, tokens } of platforms) {
+    const block = channels.get(name) ?? (Object.values(tokens).some((variable) => env[variable]) ? {} : undefined);
+    if (!isBlock(block)) continue;
+    const enabled = flag.safeParse(new Variables(env).fill(block.enabled, [])).data ?? true;
+    const keys = Object.entries(tokens).map(([key, variable]) => [key, block[key] ?? `$${variable}`]);
+    if (enabled) channels.set(name, { ...block, ...Object.fromEntries(keys) });
+    else channels.delete(name);
+  }
+  return { ...data, channels: Object.fromEntries(channels) };
+}
+
+/** Puts the environment's values in place of `$NAME`, and remembers where each went. */
+class Variables {
+  readonly env: Env;
+  readonly unset: Mistake[] = [];
+  readonly #used: { path: KeyPath; name: string }[] = [];
+
+  constructor(env: Env) {
+    this.env = env;
+  }
+
+  /** Also drops each key that has no value, so that its default applies. */
+  fill(value: unknown, path: KeyPath): unknown {
+    if (Array.isArray(value)) return value.map((item, index) => this.fill(item, [...path, index]));
+    if (isBlock(value)) {
+      const entries = Object.entries(value).filter(([, item]) => item !== null);
+      return Object.fromEntries(entries.map(([key, item]) => [key, this.fill(item, [...path, key])]));
+    }
+    const match = typeof value === "string" ? VARIABLE.exec(value) : null;
+    const name = match?.[1] ?? match?.[2];
+    if (name === undefined) return value;
+    if (Object.hasOwn(this.env, name)) this.#used.push({ path, name });
+    else this.unset.push({ path, problem: `${name} is not set. Set it in the environment or in .env.` });
+    return this.env[name];
+  }
+
+  attribute({ path, problem }: Mistake): Mistake {
+    const use = this.#used.find((used) => used.path.every((key, index) => key === path[index]));
+    return { path, problem: use ? `${problem} (The value comes from ${use.name}.)` : problem };
+  }
+}
+
+function isBlock(value: unknown): value is Block {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
