@@ -1,0 +1,12 @@
+const BEFORE_REQUEST = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH)$|CERT|^UNABLE_TO_VERIFY/;
+
+/** The system's code for a failure, such as `ECONNRESET`. The rest of such an error may hold a URL with a token. */
+export function errorCode(error: unknown): string | undefined {
+  const code = error instanceof Error && "code" in error ? error.code : undefined;
+  return typeof code === "string" && /^[A-Z][A-Z0-9_]*$/.test(code) ? code : undefined;
+}
+
+/** Whether the code means that no connection was made, so the server cannot have acted. */
+export function neverConnected(code: string | undefined): boolean {
+  return code !== undefined && BEFORE_REQUEST.test(code);
+}

@@ -1,0 +1,24 @@
+import type { Logger } from "pino";
+import type { Channel } from "../../src/contract/channel.ts";
+import { Client } from "./client.ts";
+import { Connection } from "./connect.ts";
+import { createFiles } from "./files.ts";
+import type { TelegramSettings } from "./platform.ts";
+import { fits } from "./render.ts";
+import { createEdits, sendText, showTyping } from "./send.ts";
+import { TIMING, type Timing } from "./timing.ts";
+
+export function createChannel(settings: TelegramSettings, log: Logger, timing: Timing = TIMING): Channel {
+  const client = new Client(settings, timing.callDeadlineMs);
+  const connection = new Connection(client, log, timing);
+  return {
+    run: (inbox, signal) => connection.run(inbox, signal),
+    fits,
+    send: (to, message, sending) => sendText(client, to, message, sending),
+    edits: createEdits(client),
+    files: createFiles(client),
+    showActivity: (to, _on, signal) => showTyping(client, to, timing.typingMs, signal),
+    directAddress: async (userId) => ({ chat: userId }),
+    linkFor: (code) => `https://t.me/${connection.username}?start=${encodeURIComponent(code)}`,
+  };
+}

@@ -1,0 +1,119 @@
+import type { Update, UserFromGetMe } from "grammy/types";
+import type { Logger } from "pino";
+import { ChannelError, type Inbox } from "../../src/contract/channel.ts";
+import type { Incoming } from "../../src/contract/incoming.ts";
+import { backoffMs, pause } from "../shared/backoff.ts";
+import type { Client } from "./client.ts";
+import { buildMenu, type Menu, publishMenu } from "./menu.ts";
+import { parseUpdate } from "./parse.ts";
+import type { Timing } from "./timing.ts";
+
+const PRIVACY_HINT =
+  "This bot has privacy mode on, so Telegram may keep mentions in groups from it. Make it an admin of the group, " +
+  "or turn the mode off with /setprivacy at @BotFather and add the bot to the group again.";
+
+/** The polling loop. grammy's own confirms an update even when its handler fails, which would lose the message. */
+export class Connection {
+  readonly #client: Client;
+  readonly #log: Logger;
+  readonly #timing: Timing;
+  #bot: UserFromGetMe | undefined;
+  #hasHinted = false;
+
+  constructor(client: Client, log: Logger, timing: Timing) {
+    this.#client = client;
+    this.#log = log;
+    this.#timing = timing;
+  }
+
+  get username(): string {
+    if (!this.#bot) throw new ChannelError("Telegram is not connected yet.", { kind: "retry" });
+    return this.#bot.username;
+  }
+
+  async run(inbox: Inbox, signal: AbortSignal): Promise<void> {
+    const menu = buildMenu(inbox.menu());
+    let published: Promise<void> | undefined;
+    let bot: UserFromGetMe | undefined;
+    let offset: number | undefined;
+    let isConnected = false;
+    let failures = 0;
+
+    while (!signal.aborted) {
+      try {
+        bot ??= await this.#introduce(signal);
+        published ??= publishMenu(this.#client, menu, this.#log, this.#timing.firstBackoffMs, signal);
+        // The first poll returns at once, so that the status need not wait for a message.
+        const updates = await this.#poll(offset, isConnected ? this.#timing.pollSeconds : 0, signal);
+        await this.#store(updates, bot, menu, inbox, signal);
+        // An empty answer drops the offset: after a quiet week, Telegram may go on from a lower id.
+        const last = updates.at(-1);
+        offset = last && last.update_id + 1;
+        // A short poll succeeds even beside a rival poller, so only a long one ends the back-off.
+        if (isConnected) failures = 0;
+        else inbox.status("connected");
+        isConnected = true;
+      } catch (error) {
+        if (signal.aborted) break;
+        isConnected = false;
+        await pause(this.#report(error, ++failures, inbox), signal);
+      }
+    }
+    await published;
+  }
+
+  async #introduce(signal: AbortSignal): Promise<UserFromGetMe> {
+    const bot = await this.#client.call("getMe", undefined, signal);
+    await this.#client.call("deleteWebhook", { drop_pending_updates: false }, signal);
+    this.#bot = bot;
+    return bot;
+  }
+
+  /** Confirms every update below `offset`: Telegram never sends those again. */
+  #poll(offset: number | undefined, seconds: number, signal: AbortSignal): Promise<Update[]> {
+    const request = { offset, timeout: seconds, allowed_updates: ["message", "callback_query"] as const };
+    return this.#client.call("getUpdates", request, signal, seconds * 1000 + this.#timing.pollGraceMs);
+  }
+
+  async #store(updates: Update[], bot: UserFromGetMe, menu: Menu, inbox: Inbox, signal: AbortSignal): Promise<void> {
+    const events = updates.flatMap((update) => this.#parse(update, bot, menu) ?? []);
+    if (events.length > 0) await inbox.accept(events);
+    for (const { callback_query: press, message } of updates) {
+      if (press) void this.#stopSpinner(press.id, signal);
+      if (message?.chat?.type.endsWith("group") && !bot.can_read_all_group_messages && !this.#hasHinted) {
+        this.#hasHinted = true;
+        this.#log.warn(PRIVACY_HINT);
+      }
+    }
+  }
+
+  /** An update that cannot be read is skipped, or it would hold up all that follow it. */
+  #parse(update: Update, bot: UserFromGetMe, menu: Menu): Incoming | undefined {
+    try {
+      return parseUpdate(update, { id: bot.id, username: bot.username, commandNames: menu.originalNames });
+    } catch (error) {
+      this.#log.error({ err: error, update: update.update_id }, "Skipped a Telegram update that could not be read.");
+      return undefined;
+    }
+  }
+
+  async #stopSpinner(pressId: string, signal: AbortSignal): Promise<void> {
+    try {
+      await this.#client.call("answerCallbackQuery", { callback_query_id: pressId }, signal);
+    } catch (error) {
+      this.#log.debug({ err: error }, "A button press was stored, but Telegram did not take its receipt.");
+    }
+  }
+
+  /** Returns how long to wait before the next poll. */
+  #report(error: unknown, failures: number, inbox: Inbox): number {
+    const waitMs = backoffMs(failures, this.#timing.firstBackoffMs);
+    if (error instanceof ChannelError) {
+      inbox.status("reconnecting", error.message);
+      return Math.max(waitMs, error.failure.kind === "retry" ? (error.failure.afterMs ?? 0) : 0);
+    }
+    this.#log.error({ err: error }, "Could not store Telegram's updates.");
+    inbox.status("reconnecting", "Messages cannot be stored, so they wait at Telegram. Check the disk and database.");
+    return waitMs;
+  }
+}

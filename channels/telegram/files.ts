@@ -1,0 +1,96 @@
+import { type FileHandle, open } from "node:fs/promises";
+import { extname } from "node:path";
+import { InputFile } from "grammy";
+import { type Channel, ChannelError, type Sending } from "../../src/contract/channel.ts";
+import type { Address, Attachment, MessageId } from "../../src/contract/incoming.ts";
+import type { LocalFile } from "../../src/contract/run.ts";
+import { download } from "../shared/download.ts";
+import { errorCode } from "../shared/network.ts";
+import { shortLine } from "../shared/text.ts";
+import type { Client } from "./client.ts";
+import { Refusal } from "./failures.ts";
+import { destination } from "./send.ts";
+
+const MB = 1024 * 1024;
+const HOSTED = { sendMb: 50, downloadMb: 20 };
+const SELF_HOSTED = { sendMb: 2000, downloadMb: 2000 };
+const MAX_PHOTO_BYTES = 10 * MB;
+const PHOTO_TYPES = new Set(["image/png", "image/jpeg"]);
+const MAX_STEM_LENGTH = 100;
+const MAX_EXTENSION_LENGTH = 16;
+/** The slowest upload that is waited for: 50 kB a second. */
+const SLOWEST_BYTES_PER_MS = 50;
+
+export function createFiles(client: Client): NonNullable<Channel["files"]> {
+  const limits = new URL(client.root).hostname === "api.telegram.org" ? HOSTED : SELF_HOSTED;
+  return {
+    maxSendBytes: limits.sendMb * MB,
+    maxDownloadBytes: limits.downloadMb * MB,
+    send: (to, file, sending) => sendFile(client, to, file, sending),
+    download: (attachment, signal) => fetchFile(client, attachment, signal),
+  };
+}
+
+async function sendFile(client: Client, to: Address, file: LocalFile, sending: Sending): Promise<MessageId> {
+  if (file.bytes === 0) throw new ChannelError("Telegram does not take empty files.", { kind: "rejected" });
+  const target = destination(to, sending.replyTo);
+  const deadlineMs = client.deadlineMs + file.bytes / SLOWEST_BYTES_PER_MS;
+  if (PHOTO_TYPES.has(file.mediaType) && file.bytes <= MAX_PHOTO_BYTES) {
+    try {
+      return await upload(file, (photo) => client.call("sendPhoto", { ...target, photo }, sending.signal, deadlineMs));
+    } catch (error) {
+      // Its shape, its encoding or the group's rules may bar a photo, and still allow the same bytes as a document.
+      if (!(error instanceof Refusal) || error.failure.kind !== "rejected") throw error;
+    }
+  }
+  const asItIs = { ...target, disable_content_type_detection: true };
+  return upload(file, (document) => client.call("sendDocument", { ...asItIs, document }, sending.signal, deadlineMs));
+}
+
+/** Opens the file first, so that a missing one is not taken for a network fault, and closes it however the call ends. */
+async function upload(
+  file: LocalFile,
+  call: (input: InputFile) => Promise<{ message_id: number }>,
+): Promise<MessageId> {
+  const handle = await openFile(file.path);
+  const stream = handle.createReadStream();
+  try {
+    return String((await call(new InputFile(stream, cleanName(file.name)))).message_id);
+  } finally {
+    stream.destroy();
+  }
+}
+
+async function openFile(path: string): Promise<FileHandle> {
+  try {
+    return await open(path);
+  } catch (cause) {
+    const code = errorCode(cause);
+    const kind = code === "EMFILE" || code === "ENFILE" ? "retry" : "rejected";
+    throw new ChannelError(`The file to send could not be read (${code}).`, { kind }, { cause });
+  }
+}
+
+/** grammy writes the name into a header with no quotes. */
+function cleanName(name: string): string {
+  const clean = name.replace(/[\p{Control}\p{Bidi_Control}";\\/]/gu, "_").trim();
+  const extension = extname(clean).length <= MAX_EXTENSION_LENGTH ? extname(clean) : "";
+  return (shortLine(clean.slice(0, clean.length - extension.length), MAX_STEM_LENGTH) || "file") + extension;
+}
+
+async function* fetchFile(client: Client, { ref }: Attachment, signal: AbortSignal): AsyncGenerator<Uint8Array> {
+  const url = client.fileUrl(await locate(client, ref, signal));
+  yield* download(url, { origins: [new URL(client.root).origin], signal });
+}
+
+async function locate(client: Client, fileId: string, signal: AbortSignal): Promise<string> {
+  try {
+    const { file_path: path } = await client.call("getFile", { file_id: fileId }, signal);
+    if (path) return path;
+    throw new ChannelError("Telegram no longer has this file. Send it again.", { kind: "rejected" });
+  } catch (error) {
+    if (!Refusal.says(error, /file is too big/i)) throw error;
+    const problem = `Telegram lets bots download files of up to ${HOSTED.downloadMb} MB. Send a smaller file.`;
+    throw new ChannelError(problem, { kind: "rejected" }, { cause: error });
+  }
+}

@@ -1,0 +1,61 @@
+import type { BotCommand } from "grammy/types";
+import type { Logger } from "pino";
+import { ChannelError, type MenuCommand } from "../../src/contract/channel.ts";
+import { backoffMs, pause } from "../shared/backoff.ts";
+import { shortLine } from "../shared/text.ts";
+import type { Client } from "./client.ts";
+
+const MAX_COMMANDS = 100;
+const MAX_NAME_LENGTH = 32;
+const MAX_DESCRIPTION_LENGTH = 256;
+
+export interface Menu {
+  readonly commands: readonly BotCommand[];
+  /** The core's name for each command that Telegram has to spell another way: `deep_research` is `deep-research`. */
+  readonly originalNames: ReadonlyMap<string, string>;
+}
+
+/** Keeps the given order, so the built-in commands are never the ones left out. */
+export function buildMenu(all: readonly MenuCommand[]): Menu {
+  const names = new Set(all.map(({ name }) => name.toLowerCase()));
+  const commands = new Map<string, BotCommand>();
+  const originalNames = new Map<string, string>();
+  for (const { name, description } of all) {
+    if (commands.size === MAX_COMMANDS) break;
+    const command = normalise(name);
+    const isRespelled = command !== name.toLowerCase();
+    if (!/[a-z0-9]/.test(command) || commands.has(command) || (isRespelled && names.has(command))) continue;
+    commands.set(command, { command, description: shortLine(description, MAX_DESCRIPTION_LENGTH) || command });
+    if (isRespelled) originalNames.set(command, name);
+  }
+  return { commands: [...commands.values()], originalNames };
+}
+
+function normalise(name: string): string {
+  return name
+    .toLowerCase()
+    .replace(/[^a-z0-9_]+/g, "_")
+    .slice(0, MAX_NAME_LENGTH);
+}
+
+/** Tries until Telegram takes the menu or refuses it for good. Never rejects: commands work without a menu. */
+export async function publishMenu(
+  client: Client,
+  { commands }: Menu,
+  log: Logger,
+  firstBackoffMs: number,
+  signal: AbortSignal,
+): Promise<void> {
+  for (let failures = 1; !signal.aborted; failures++) {
+    try {
+      await client.call("setMyCommands", { commands }, signal);
+      return;
+    } catch (error) {
+      if (!(error instanceof ChannelError) || error.failure.kind !== "retry") {
+        log.warn({ err: error }, "Telegram did not take the command menu. Typed commands still work.");
+        return;
+      }
+      await pause(error.failure.afterMs ?? backoffMs(failures, firstBackoffMs), signal);
+    }
+  }
+}

@@ -1,0 +1,79 @@
+import type { Message, MessageEntity } from "grammy/types";
+import { spelledOut } from "../shared/text.ts";
+
+export interface Bot {
+  readonly id: number;
+  readonly username: string;
+  /** The core's name for each menu command that is spelled another way on Telegram. */
+  readonly commandNames: ReadonlyMap<string, string>;
+}
+
+interface Request {
+  readonly text: string;
+  readonly namesBot: boolean;
+}
+
+/** A stretch of text, and the entity that gives it a meaning beyond its looks. */
+interface Piece {
+  readonly text: string;
+  readonly entity?: MessageEntity;
+}
+
+const MEANINGFUL = new Set(["mention", "text_mention", "bot_command", "text_link"]);
+
+/** The text or caption, with the addresses of hidden links. */
+export function readText(message: Message): string {
+  return piecesOf(message).map(shown).join("");
+}
+
+/** The same without the words that address this bot. Gives nothing for a command that names another bot. */
+export function readRequest(message: Message, bot: Bot): Request | undefined {
+  let text = "";
+  let namesBot = false;
+  let followsMention = false;
+  for (const piece of piecesOf(message)) {
+    if (isMentionOf(bot, piece)) {
+      namesBot = followsMention = true;
+      continue;
+    }
+    const isFirst = text.trim() === "";
+    let words = shown(piece);
+    if (piece.entity?.type === "bot_command") {
+      const [name = "", target] = words.slice(1).split("@");
+      const isOurs = target?.toLowerCase() === bot.username.toLowerCase();
+      if (isOurs || target === undefined) words = `/${(isFirst && bot.commandNames.get(name.toLowerCase())) || name}`;
+      else if (isFirst) return undefined;
+      namesBot ||= isOurs;
+    } else if (followsMention && isFirst) {
+      words = words.replace(/^[,:，：]/, "");
+    } else if (followsMention && /^[ ,.!?]/.test(words)) {
+      text = text.replace(/ $/, "");
+    }
+    text += words;
+    followsMention = false;
+  }
+  return { text: namesBot ? text.trim() : text, namesBot };
+}
+
+function isMentionOf(bot: Bot, { text, entity }: Piece): boolean {
+  if (entity?.type === "text_mention") return entity.user.id === bot.id;
+  return entity?.type === "mention" && text.toLowerCase() === `@${bot.username.toLowerCase()}`;
+}
+
+function shown({ text, entity }: Piece): string {
+  return entity?.type === "text_link" ? spelledOut(text, entity.url) : text;
+}
+
+function piecesOf(message: Message): Piece[] {
+  const text = message.text ?? message.caption ?? "";
+  const entities = (message.entities ?? message.caption_entities ?? []).filter(({ type }) => MEANINGFUL.has(type));
+  const pieces: Piece[] = [];
+  let end = 0;
+  for (const entity of entities.sort((a, b) => a.offset - b.offset)) {
+    if (entity.offset < end) continue;
+    if (entity.offset > end) pieces.push({ text: text.slice(end, entity.offset) });
+    end = entity.offset + entity.length;
+    pieces.push({ text: text.slice(entity.offset, end), entity });
+  }
+  return [...pieces, { text: text.slice(end) }];
+}

@@ -1,0 +1,25 @@
+import { z } from "zod";
+import type { Channel } from "../../src/contract/channel.ts";
+import type { Platform } from "../../src/contract/platform.ts";
+
+const settings = z.object({
+  bot_token: z
+    .string()
+    .trim()
+    .regex(/^\d+:[\w-]+$/, "must be the token from @BotFather, which looks like 123456:ABC-def"),
+  api_url: z
+    .url({ protocol: /^https?$/, error: "must be an http or https address, such as https://api.telegram.org" })
+    .default("https://api.telegram.org"),
+});
+
+export type TelegramSettings = z.output<typeof settings>;
+
+export const telegram: Platform<typeof settings> = {
+  name: "telegram",
+  settings,
+  tokens: { bot_token: "TELEGRAM_BOT_TOKEN" },
+  async open(values, log): Promise<Channel> {
+    const { createChannel } = await import("./channel.ts");
+    return createChannel(values, log);
+  },
+};

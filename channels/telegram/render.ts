@@ -1,0 +1,92 @@
+import type { Image, Link, List, Nodes, Root } from "mdast";
+import { layOutTable } from "../shared/table.ts";
+import { plainText, spelledOut, webUrl } from "../shared/text.ts";
+import { type Formatted, type Style, Writer } from "./entities.ts";
+
+export const MAX_TEXT_LENGTH = 4096;
+/** Telegram takes more, and silently shows the rest unformatted. */
+const MAX_ENTITIES = 100;
+const MAX_URL_LENGTH = 2048;
+
+const STYLES = { heading: "bold", strong: "bold", emphasis: "italic", delete: "strikethrough" } satisfies Record<
+  string,
+  Style
+>;
+
+/** Explicit entities need no escaping: whatever the text holds, it stays text. */
+export function render(body: Root): Formatted {
+  const out = new Writer();
+  write(out, body, "");
+  return { text: out.text, entities: out.entities };
+}
+
+export function fits(body: Root): boolean {
+  const { text, entities } = render(body);
+  return text.length <= MAX_TEXT_LENGTH && entities.length <= MAX_ENTITIES;
+}
+
+/** `indent` starts each further line of a list item. */
+function write(out: Writer, node: Nodes, indent: string): void {
+  switch (node.type) {
+    case "root":
+      return writeAll(out, node.children, indent, "\n\n");
+    case "blockquote":
+      return out.quote(() => writeAll(out, node.children, indent, "\n\n"));
+    case "heading":
+    case "strong":
+    case "emphasis":
+    case "delete":
+      return out.style(STYLES[node.type], () => writeAll(out, node.children, indent));
+    case "list":
+      return writeList(out, node, indent);
+    case "code":
+      return out.codeBlock(node.value, node.lang?.match(/^[\w+#.-]{1,32}$/)?.[0]);
+    case "table":
+      return out.codeBlock(layOutTable(node));
+    case "inlineCode":
+      return out.code(node.value);
+    case "link":
+    case "image":
+      return writeLink(out, node, indent);
+    case "thematicBreak":
+      return out.write("———");
+    case "definition":
+      return out.write(`[${node.label ?? node.identifier}]: ${node.url}`);
+    case "footnoteDefinition":
+      out.write(`[${node.label ?? node.identifier}] `);
+      return writeAll(out, node.children, indent, "\n");
+    default:
+      if ("children" in node) return writeAll(out, node.children, indent);
+      return out.write(indent ? plainText(node).replaceAll("\n", `\n${indent}`) : plainText(node));
+  }
+}
+
+function writeAll(out: Writer, nodes: readonly Nodes[], indent: string, gap = ""): void {
+  for (const [index, node] of nodes.entries()) {
+    const needsWholeLines = node.type === "code" || node.type === "table" || node.type === "blockquote";
+    if (gap && index > 0) out.write(needsWholeLines ? gap : gap + indent);
+    write(out, node, indent);
+  }
+}
+
+function writeList(out: Writer, list: List, indent: string): void {
+  for (const [index, item] of list.children.entries()) {
+    if (index > 0) out.write(`${list.spread ? "\n\n" : "\n"}${indent}`);
+    const box = typeof item.checked === "boolean" ? (item.checked ? "☑ " : "☐ ") : "";
+    out.write(list.ordered ? `${(list.start ?? 1) + index}. ${box}` : box || "• ");
+    writeAll(out, item.children, `${indent}   `, "\n");
+  }
+}
+
+function writeLink(out: Writer, node: Link | Image, indent: string): void {
+  const label = plainText(node);
+  const url = webUrl(node.url);
+  // Telegram refuses the whole message over a link to a host with no dot, such as localhost.
+  if (!url?.hostname.includes(".") || url.href.length > MAX_URL_LENGTH) {
+    out.write(spelledOut(label, node.url));
+  } else if (node.type === "link" && label.trim()) {
+    out.link(url.href, () => writeAll(out, node.children, indent));
+  } else {
+    out.link(url.href, () => out.write(label.trim() || node.url));
+  }
+}
