@@ -30,27 +30,53 @@ export function isBlank({ text }: Glyphs, glyph: number): boolean {
 export function readGlyphs(page: number): Glyphs {
   const textPage = pdfium.FPDFText_LoadPage(page);
   try {
-    const { FPDFText_GetUnicode, FPDFText_GetLooseCharBox, FPDFText_GetCharAngle } = pdfium;
-    const indexes: number[] = [];
-    const units: number[] = [];
-    for (let index = 0, count = pdfium.FPDFText_CountChars(textPage); index < count; index++) {
-      const code = FPDFText_GetUnicode(textPage, index);
-      if (code > 0xffff) {
-        indexes.push(index);
-        units.push(0xd7c0 + (code >> 10));
-      }
-      indexes.push(index);
-      units.push(code > 0xffff ? 0xdc00 + (code & 0x3ff) : code);
-    }
+    const { units, indexes } = readUnits(textPage);
+    const { FPDFText_GetLooseCharBox, FPDFText_GetCharAngle } = pdfium;
     const turns = new Uint8Array(units.length);
     const boxes = readNumbers(new Float32Array(4 * units.length), (pointer) => {
-      indexes.forEach((index, glyph) => {
+      for (let glyph = 0; glyph < units.length; glyph++) {
+        const index = indexes[glyph] ?? 0;
         FPDFText_GetLooseCharBox(textPage, index, pointer + 16 * glyph);
         turns[glyph] = Math.round(FPDFText_GetCharAngle(textPage, index) / (Math.PI / 2)) & 3;
-      });
+      }
     });
-    return { text: Buffer.from(Uint16Array.from(units).buffer).toString("utf16le"), boxes, turns };
+    const glyphs = { text: Buffer.from(units.buffer, 0, units.byteLength).toString("utf16le"), boxes, turns };
+    narrowVerticalBoxes(glyphs, textPage, indexes);
+    return glyphs;
   } finally {
     pdfium.FPDFText_ClosePage(textPage);
+  }
+}
+
+/** UTF-16, with PDFium's character index for each unit. */
+function readUnits(textPage: number): { units: Uint16Array; indexes: Int32Array } {
+  const { FPDFText_GetUnicode } = pdfium;
+  const count = Math.max(pdfium.FPDFText_CountChars(textPage), 0);
+  const units = new Uint16Array(2 * count);
+  const indexes = new Int32Array(2 * count);
+  let length = 0;
+  for (let index = 0; index < count; index++) {
+    const code = FPDFText_GetUnicode(textPage, index);
+    if (code > 0xffff) {
+      indexes[length] = index;
+      units[length++] = 0xd7c0 + (code >> 10);
+    }
+    indexes[length] = index;
+    units[length++] = code > 0xffff ? 0xdc00 + (code & 0x3ff) : code;
+  }
+  return { units: units.subarray(0, length), indexes };
+}
+
+/** In a vertical font, PDFium's box can be two columns wide. The glyph's own outline shows where its square is. */
+function narrowVerticalBoxes(glyphs: Glyphs, textPage: number, indexes: Int32Array): void {
+  for (const { index: glyph } of glyphs.text.matchAll(/[\u2e80-\ud7ff\uf900-\ufaff\ufe30-\uffef]/g)) {
+    const { left, top, right, bottom } = boxOf(glyphs, glyph);
+    const size = top - bottom;
+    if (glyphs.turns[glyph] !== 0 || right - left < 1.4 * size) continue;
+    const [inkLeft = left, inkRight = right] = readNumbers(new Float64Array(4), (at) =>
+      pdfium.FPDFText_GetCharBox(textPage, indexes[glyph] ?? 0, at, at + 8, at + 16, at + 24),
+    );
+    const middle = (inkLeft + inkRight) / 2;
+    glyphs.boxes.set([middle - size / 2, top, middle + size / 2], 4 * glyph);
   }
 }

@@ -16,5 +16,30 @@ export function savePdf(pdf: Pdf): Buffer {
   } finally {
     removeFunction(write);
   }
-  return Buffer.concat(blocks);
+  return isSigned ? completeXrefStream(Buffer.concat(blocks)) : Buffer.concat(blocks);
+}
+
+/**
+ * When it appends to a file that has a cross-reference stream, PDFium writes one with no type, no entry for itself
+ * and no `endobj`, which strict readers reject.
+ */
+function completeXrefStream(file: Buffer): Buffer {
+  const start = Number(file.toString("latin1", file.length - 64).match(/startxref\s+(\d+)\s+%%EOF\s*$/)?.[1]);
+  const tail = file.toString("latin1", start);
+  const parts = tail.match(/^(\d+) 0 obj <<(.*?\/W\[0 4 1\]\/Index\[[\d ]*)\]\/Length (\d+)>>stream\r\n/s);
+  if (!parts) return file;
+  const [head, number, dictionary, length] = parts;
+  const ownEntry = Buffer.alloc(5);
+  ownEntry.writeUInt32BE(start);
+  const entries = tail.slice(head.length, head.length + Number(length)) + ownEntry.toString("latin1");
+  const stream = `<</Type/XRef${dictionary}${number} 1]/Length ${entries.length}>>stream\r\n${entries}\r\nendstream`;
+  const completed = `${number} 0 obj ${stream}\r\nendobj\r\nstartxref\r\n${start}\r\n%%EOF\r\n`;
+  return Buffer.concat([file.subarray(0, start), Buffer.from(completed, "latin1")]);
+}
+
+/** Whether the signer declared that any comment voids the signature (DocMDP levels 1 and 2). */
+export function isCertifiedAgainstComments({ handle }: Pdf): boolean {
+  return Array.from({ length: pdfium.FPDF_GetSignatureCount(handle) }, (_, index) =>
+    pdfium.FPDFSignatureObj_GetDocMDPPermission(pdfium.FPDF_GetSignatureObject(handle, index)),
+  ).some((level) => level === 1 || level === 2);
 }

@@ -1,0 +1,35 @@
+import { writeFileSync } from "node:fs";
+import type { AgentFile } from "../../src/contract/agent.ts";
+import { Failure } from "../shared/protocol.ts";
+import { damaged, type Pdf, withPage } from "./pdf/document.ts";
+import { isCertifiedAgainstComments, savePdf } from "./pdf/save.ts";
+import { formatHtml } from "./report/html.ts";
+import { drawPreview } from "./report/preview.ts";
+import { type Summary, summarize } from "./report/summary.ts";
+import { type Search, searchFile } from "./search-file.ts";
+
+/** Writes `outputPath` with the endings .pdf, .html and .png, unless there is nothing to mark. */
+export function highlightFile(file: AgentFile, pdf: Pdf, search: Search, outputPath: string): Summary {
+  const findings = searchFile(pdf, search);
+  const summary = summarize(file.name, pdf.pageCount, search.keywords, findings);
+  const { firstHit, skipped, scannedPages } = findings;
+  if (!firstHit) {
+    if (skipped.size < pdf.pageCount || scannedPages.length > 0) return summary;
+    if ([...skipped.values()].every((reason) => reason === "damaged")) throw damaged(file);
+    const code = [...skipped.values()].includes("out_of_time") ? "out_of_time" : "no_text";
+    throw new Failure(code, `I could not search ${file.name}. ${summary.notes.join(" ")}`);
+  }
+
+  // Before the preview, because drawing a page makes PDFium add appearances to other people's annotations.
+  writeFileSync(`${outputPath}.pdf`, savePdf(pdf));
+  writeFileSync(`${outputPath}.html`, formatHtml(summary, findings));
+  const preview = withPage(pdf, firstHit.number, (page) => drawPreview(page, firstHit.glyphs));
+  if (preview) writeFileSync(`${outputPath}.png`, preview);
+  else summary.notes.push("There is no picture, because the PDF does not include its fonts. Open it to see the marks.");
+
+  if (pdf.neededPassword) summary.notes.push("The PDF keeps its password. The other files have none.");
+  if (isCertifiedAgainstComments(pdf)) {
+    summary.notes.push("The signer allows no comments, so viewers will flag this copy as changed. Keep the original.");
+  }
+  return summary;
+}

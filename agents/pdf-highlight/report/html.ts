@@ -1,0 +1,94 @@
+// The document's text as one page that loads nothing and runs nothing.
+import { OPTIONAL_HYPHEN } from "../match/fold.ts";
+import type { Match } from "../match/matcher.ts";
+import type { Findings } from "../search-file.ts";
+import { colorOf } from "./colors.ts";
+import type { Summary } from "./summary.ts";
+
+const STYLE = `
+:root { color-scheme: light dark; }
+body { max-width: 48rem; margin: 2rem auto; padding: 0 1rem; font: 1rem/1.6 system-ui, sans-serif; overflow-wrap: anywhere; }
+h1 { font-size: 1.5rem; }
+h2 { margin-top: 2rem; border-bottom: 1px solid #8886; font-size: 0.9rem; }
+h2 a { color: inherit; text-decoration: none; }
+nav ul { padding: 0; list-style: none; }
+section { content-visibility: auto; contain-intrinsic-size: auto 60rem; }
+section p { white-space: pre-wrap; unicode-bidi: plaintext; }
+mark, .key { border-radius: 0.2em; color: #000; }
+.key { padding: 0 0.3em; }`;
+
+const REPLACEMENTS: Readonly<Record<string, string>> = {
+  "&": "&amp;",
+  "<": "&lt;",
+  ">": "&gt;",
+  '"': "&quot;",
+  "\t": " ",
+  [String.fromCharCode(OPTIONAL_HYPHEN)]: "-\n",
+};
+
+export function formatHtml({ name, pageCount, keywords, notes }: Summary, { pages, skipped }: Findings): string {
+  const colors = keywords.map((_, keyword) => `.k${keyword} { background: rgb(${colorOf(keyword).join(" ")}); }`);
+  const legend = keywords.map(({ text, count, pages: numbers }, keyword) => {
+    const links = numbers.map((number) => `<a href="#page-${number}">${number}</a>`).join(", ");
+    const where = links && ` (${numbers.length === 1 ? "page" : "pages"} ${links})`;
+    return `<li><bdi class="key k${keyword}">${escapeHtml(text)}</bdi>: ${count}${where}</li>`;
+  });
+  const sections = Array.from({ length: pageCount }, (_, index) => {
+    const number = index + 1;
+    const { text = "", marks = [] } = pages.get(number) ?? {};
+    const title = `<a href="#page-${number}">Page ${number}</a>${skipped.has(number) ? " (not fully searched)" : ""}`;
+    return `<section id="page-${number}"><h2>${title}</h2><p>${markText(text, marks)}</p></section>`;
+  });
+  return `<!doctype html>
+<html>
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>${escapeHtml(name)}</title>
+<style>${STYLE}\n${colors.join("\n")}\n</style>
+</head>
+<body>
+<h1>${escapeHtml(name)}</h1>
+<nav><ul>\n${legend.join("\n")}\n</ul></nav>
+${notes.map((note) => `<p>${escapeHtml(note)}</p>\n`).join("")}${sections.join("\n")}
+</body>
+</html>
+`;
+}
+
+/** Escapes the text and wraps the matches. One inside another is nested; one that runs past another's end is split. */
+export function markText(text: string, marks: readonly Match[]): string {
+  const open: Match[] = [];
+  let html = "";
+  let position = 0;
+  const writeUpTo = (offset: number): void => {
+    html += escapeHtml(text.slice(position, offset));
+    position = offset;
+  };
+  const begin = (mark: Match): void => {
+    open.push(mark);
+    html += `<mark class="k${mark.keyword}">`;
+  };
+  const closeUpTo = (offset: number): void => {
+    while (open.length > 0) {
+      const end = Math.min(...open.map((mark) => mark.end));
+      if (end > offset) break;
+      writeUpTo(end);
+      const closed = open.splice(open.findIndex((mark) => mark.end === end));
+      html += "</mark>".repeat(closed.length);
+      for (const mark of closed) if (mark.end > end) begin(mark);
+    }
+    writeUpTo(offset);
+  };
+  for (const mark of marks.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
+    closeUpTo(mark.start);
+    begin(mark);
+  }
+  closeUpTo(text.length);
+  return html;
+}
+
+function escapeHtml(text: string): string {
+  return text.replace(/[&<>"]|[^\n -\uffff]/g, (character) => REPLACEMENTS[character] ?? "");
+}

@@ -1,0 +1,132 @@
+// One task: asks for what is missing, then gives each file its own result.
+import { join } from "node:path";
+import type { AgentFile, AgentInput, AgentOutput } from "../../src/contract/agent.ts";
+import { escapeMarkdown } from "../shared/markdown.ts";
+import { Failure } from "../shared/protocol.ts";
+import { highlightFile } from "./highlight-file.ts";
+import { LIMITS } from "./limits.ts";
+import { checkKeywords, parseKeywords } from "./match/keywords.ts";
+import { createMatcher } from "./match/matcher.ts";
+import { damaged, LOCKED, withPdf } from "./pdf/document.ts";
+import { formatReply } from "./report/reply.ts";
+import type { KeywordCount, Summary } from "./report/summary.ts";
+
+/** The state of the question for a password. The password itself is never kept. */
+interface PasswordQuestion {
+  readonly keywords: readonly string[];
+}
+
+const EXAMPLE = 'payment, "notice period"';
+/** Leaves room for the suffix within a file system's 255 bytes. */
+const NAME_BYTES = 200;
+
+export function run(input: AgentInput): AgentOutput {
+  const { files } = input;
+  if (files.length === 0) throw new Failure("no_file", `Send a PDF with a caption such as: highlight ${EXAMPLE}`);
+  const { keywords, password } = readRequest(input);
+  if (keywords.length === 0) return askForKeywords(files);
+
+  const match = createMatcher(keywords);
+  const endMs = performance.now() + LIMITS.taskMs;
+  const usedNames = new Set<string>();
+  const results = files.map((file, index) => {
+    // An equal share of the time that is left, so that one long scan cannot starve the files after it.
+    const deadlineMs = performance.now() + (endMs - performance.now()) / (files.length - index);
+    const search = { fileName: file.name, keywords, match, deadlineMs };
+    const outputPath = join(input.output_dir, nameOutput(file.name, usedNames));
+    return attempt(file, () => withPdf(file, password, (pdf) => highlightFile(file, pdf, search, outputPath)));
+  });
+
+  if (results.some((result) => !(result instanceof Failure))) return succeed(files, keywords, results);
+  const locked = files.filter((_, index) => isLocked(results[index]));
+  if (locked.length === 0) throw combine(results);
+  const retry = password === "" ? "I need a password to open" : "That password does not open";
+  const state: PasswordQuestion = { keywords };
+  return {
+    status: "needs_input",
+    question: `${retry} ${listNames(locked)}. What is the password?`,
+    state,
+    secret: true,
+  };
+}
+
+function readRequest({ text, state, keywords, password }: AgentInput): { keywords: string[]; password: string } {
+  // The bridge hands back `state` as it was given, and checks the other fields against agent.yaml.
+  const asked = (state as Partial<PasswordQuestion> | null | undefined)?.keywords;
+  if (asked) return { keywords: checkKeywords(asked), password: text };
+  const given = checkKeywords(Array.isArray(keywords) ? keywords : []);
+  return {
+    keywords: given.length > 0 ? given : checkKeywords(parseKeywords(text)),
+    password: typeof password === "string" ? password : "",
+  };
+}
+
+/** Nobody is asked for words only to hear that the file cannot be opened. */
+function askForKeywords(files: readonly AgentFile[]): AgentOutput {
+  const results = files.map((file) => attempt(file, () => withPdf(file, "", () => file)));
+  const usable = files.filter((file, index) => results[index] === file || isLocked(results[index]));
+  if (usable.length === 0) throw combine(results);
+  const question = `Which words should I highlight in ${listNames(usable)}? Separate them with commas: \`${EXAMPLE}\``;
+  return { status: "needs_input", question };
+}
+
+function succeed(
+  files: readonly AgentFile[],
+  keywords: readonly string[],
+  results: readonly (Summary | Failure)[],
+): AgentOutput {
+  const perFile = results.map((result, index) =>
+    result instanceof Failure
+      ? { name: files[index]?.name, error: result.code, detail: result.message }
+      : {
+          name: result.name,
+          keywords: result.keywords.map(({ text, count, pages }): KeywordCount => ({ text, count, pages })),
+          unsearched_pages: result.unsearchedPages,
+        },
+  );
+  const totals = keywords.map((text, index): KeywordCount => {
+    const counts = perFile.flatMap((file) => file.keywords?.[index] ?? []);
+    const pages = [...new Set(counts.flatMap((entry) => entry.pages))].sort((a, b) => a - b);
+    return { text, count: counts.reduce((sum, entry) => sum + entry.count, 0), pages };
+  });
+  const parts = results.map((result) =>
+    result instanceof Failure ? escapeMarkdown(result.message) : formatReply(result),
+  );
+  return { status: "success", data: { text: parts.join("\n\n"), keywords: totals, files: perFile } };
+}
+
+function attempt<T>(file: AgentFile, work: () => T): T | Failure {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Failure) return error;
+    // PDFium stops itself on some malformed files, which the wasm engine reports as a trap.
+    if (error instanceof Error && error.name === "RuntimeError") return damaged(file);
+    throw error;
+  }
+}
+
+function isLocked(result: unknown): boolean {
+  return result instanceof Failure && result.code === LOCKED;
+}
+
+function combine(results: readonly unknown[]): Failure {
+  const failures = results.filter((result) => result instanceof Failure);
+  return new Failure(failures[0]?.code ?? "", failures.map(({ message }) => message).join("\n"));
+}
+
+function listNames(files: readonly AgentFile[]): string {
+  return files.map(({ name }) => `**${escapeMarkdown(name)}**`).join(", ");
+}
+
+function nameOutput(fileName: string, used: Set<string>): string {
+  const cleaned = fileName
+    .replace(/\.pdf$/i, "")
+    .replace(/[/\\\p{Cc}]/gu, "_")
+    .replace(/^[.\s]+/, "");
+  const stem = cleaned.slice(0, new TextEncoder().encodeInto(cleaned, new Uint8Array(NAME_BYTES)).read) || "document";
+  let name = stem;
+  for (let copy = 2; used.has(name.toLowerCase()); copy++) name = `${stem}-${copy}`;
+  used.add(name.toLowerCase());
+  return `${name}-highlighted`;
+}

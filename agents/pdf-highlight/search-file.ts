@@ -1,0 +1,121 @@
+// Searches one open PDF and annotates it: first the text layer, which is quick, then the scans.
+import { Failure, reportProgress } from "../shared/protocol.ts";
+import { formatCount, LIMITS } from "./limits.ts";
+import type { Matcher } from "./match/matcher.ts";
+import { addHighlight } from "./pdf/annotate.ts";
+import { type Pdf, withPage } from "./pdf/document.ts";
+import { type Glyphs, readGlyphs } from "./pdf/glyphs.ts";
+import { repairGlyphs } from "./pdf/repair.ts";
+import { colorOf } from "./report/colors.ts";
+import { isScan } from "./scan/detect.ts";
+import { chooseLanguages } from "./scan/languages.ts";
+import { listLanguages, recognize } from "./scan/tesseract.ts";
+import { type Hit, type PageText, searchPage } from "./search-page.ts";
+
+export interface Search {
+  readonly fileName: string;
+  readonly keywords: readonly string[];
+  readonly match: Matcher;
+  /** On the clock of `performance.now()`. */
+  readonly deadlineMs: number;
+}
+
+export type SkipReason = "damaged" | "out_of_time" | "no_ocr" | "no_language" | "illegible";
+
+export interface Findings {
+  /** By page number. */
+  readonly pages: Map<number, PageText>;
+  /** Pages that were searched in part or not at all. */
+  readonly skipped: Map<number, SkipReason>;
+  readonly scannedPages: number[];
+  readonly missingLanguages: string[];
+  firstHit?: { readonly number: number; readonly glyphs: Glyphs };
+  hitCount: number;
+}
+
+const PROGRESS_INTERVAL_MS = 2000;
+
+export function searchFile(pdf: Pdf, search: Search): Findings {
+  const findings: Findings = {
+    pages: new Map(),
+    skipped: new Map(),
+    scannedPages: [],
+    missingLanguages: [],
+    hitCount: 0,
+  };
+  const scans = searchTextLayer(pdf, search, findings);
+  if (scans.length > 0) searchScans(pdf, scans, search, findings);
+  return findings;
+}
+
+/** Gives the numbers of the scanned pages. */
+function searchTextLayer(pdf: Pdf, search: Search, findings: Findings): number[] {
+  const scans: number[] = [];
+  const deadlineMs = Math.min(search.deadlineMs, performance.now() + LIMITS.textMs);
+  let reportedMs = performance.now();
+  for (let number = 1; number <= pdf.pageCount; number++) {
+    const nowMs = performance.now();
+    if (nowMs >= deadlineMs) {
+      findings.skipped.set(number, "out_of_time");
+      continue;
+    }
+    if (nowMs - reportedMs >= PROGRESS_INTERVAL_MS) {
+      reportProgress(`Searching ${search.fileName}: page ${number} of ${pdf.pageCount}`);
+      reportedMs = nowMs;
+    }
+    const isLoaded = withPage(pdf, number, (page) => {
+      const glyphs = repairGlyphs(readGlyphs(page));
+      if (isScan(page, glyphs)) scans.push(number);
+      markPage(page, number, glyphs, search, findings);
+      return true;
+    });
+    if (!isLoaded) findings.skipped.set(number, "damaged");
+  }
+  return scans;
+}
+
+function searchScans(pdf: Pdf, scans: readonly number[], search: Search, findings: Findings): void {
+  const installed = listLanguages();
+  const { chosen, missing } = chooseLanguages(search.keywords, installed ?? []);
+  findings.missingLanguages.push(...missing);
+  const isLate = (): boolean => performance.now() >= search.deadlineMs;
+
+  const searchScan = (number: number, progress: string): SkipReason | undefined => {
+    if (!installed) return "no_ocr";
+    if (chosen.length === 0) return "no_language";
+    if (isLate()) return "out_of_time";
+    reportProgress(progress);
+    return withPage(pdf, number, (page) => {
+      const scanned = recognize(page, chosen, search.deadlineMs);
+      if (!scanned) return isLate() ? "out_of_time" : "illegible";
+      findings.scannedPages.push(number);
+      markPage(page, number, scanned, search, findings);
+      return missing.length > 0 ? "no_language" : undefined;
+    });
+  };
+  scans.forEach((number, index) => {
+    const reason = searchScan(number, `Reading ${search.fileName}: scanned page ${index + 1} of ${scans.length}`);
+    if (reason) findings.skipped.set(number, reason);
+  });
+}
+
+/** A scan may be marked twice, by its text layer and by its picture. Words that both have count once. */
+function markPage(page: number, number: number, glyphs: Glyphs, search: Search, findings: Findings): void {
+  const earlier = findings.pages.get(number)?.hits ?? [];
+  const found = searchPage(glyphs, search.match);
+  const hits = found.hits.filter((hit) => !earlier.some((other) => isSameHit(hit, other)));
+  findings.hitCount += hits.length;
+  if (findings.hitCount > LIMITS.hitsPerFile) {
+    const limit = formatCount(LIMITS.hitsPerFile, "match", "matches");
+    throw new Failure("too_many_hits", `${search.fileName} has more than ${limit}. Ask for fewer or longer words.`);
+  }
+  for (const { keyword, lines } of hits) addHighlight(page, lines, search.keywords[keyword] ?? "", colorOf(keyword));
+  findings.pages.set(number, { ...found, hits: [...earlier, ...hits] });
+  if (hits.length > 0 && number < (findings.firstHit?.number ?? Infinity)) findings.firstHit = { number, glyphs };
+}
+
+function isSameHit(one: Hit, other: Hit): boolean {
+  const [[a], [b]] = [one.lines, other.lines];
+  if (!a || !b || one.keyword !== other.keyword) return false;
+  return a.left < b.right && b.left < a.right && a.bottom < b.top && b.bottom < a.top;
+}

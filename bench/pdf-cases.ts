@@ -1,0 +1,113 @@
+// Checks pdf-highlight against a folder of real PDFs: npm run bench:pdf -- DIR
+import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { execa } from "execa";
+import type { AgentOutput } from "../src/contract/agent.ts";
+
+/** One entry of DIR/cases.json. With `no_text`, the counts are those of the text layer: zero. */
+interface Case {
+  readonly file: string;
+  readonly expect: "highlights" | "needs_password" | "no_text";
+  readonly password?: string;
+  readonly keywords: readonly { text: string; count: number; pages?: Record<string, number> }[];
+}
+
+interface Data {
+  readonly text: string;
+  readonly keywords: readonly { text: string; count: number; pages: number[] }[];
+}
+
+interface Verdict {
+  readonly rightCounts: number;
+  readonly faults: string[];
+  readonly remark?: string;
+}
+
+const cli = join(import.meta.dirname, "../dist/cli.js");
+
+async function runAgent(path: string, out: string, input: object): Promise<AgentOutput> {
+  const args = [cli, "agent", "run", "pdf-highlight", "--file", path, "--out", out, "--input", JSON.stringify(input)];
+  const { stdout, stderr } = await execa(process.execPath, args, { cwd: out, reject: false });
+  if (stdout === "") throw new Error(`The agent did not run: ${stderr}`);
+  return JSON.parse(stdout);
+}
+
+async function qpdf(path: string, password: string | undefined, ...args: string[]): Promise<string> {
+  const result = await execa("qpdf", [`--password=${password ?? ""}`, ...args, path], { reject: false, all: true });
+  if (result.exitCode === undefined) throw new Error("This check needs qpdf. Install it and run again.");
+  return (args.includes("--check") ? result.all : result.stdout).replaceAll(path, "");
+}
+
+/** Without their offsets and object numbers, which saving changes. */
+async function complaints(path: string, password?: string): Promise<string[]> {
+  const lines = (await qpdf(path, password, "--check")).split("\n");
+  return lines.filter((line) => /warning|error:|^qpdf:/i.test(line)).map((line) => line.replace(/\d+/g, "N"));
+}
+
+/** The keyword of each Highlight annotation on each page, as read back by qpdf. */
+async function readHighlights(path: string, password?: string): Promise<string[][]> {
+  const json = JSON.parse(await qpdf(path, password, "--json=2", "--json-key=pages", "--json-key=qpdf"));
+  const follow = <T>(value: string | T): T => (typeof value === "string" ? json.qpdf[1][`obj:${value}`].value : value);
+  return json.pages.map(({ object }: { object: string }) =>
+    follow<string[]>(follow<{ "/Annots"?: string }>(object)["/Annots"] ?? [])
+      .map((annotation) => follow<Record<string, string>>(annotation))
+      .filter((annotation) => annotation["/Subtype"] === "/Highlight")
+      .map((annotation) => annotation["/Subj"]?.replace(/^u:/, "")),
+  );
+}
+
+async function check(path: string, { expect, password, keywords }: Case, out: string): Promise<Verdict> {
+  const faults: string[] = [];
+  const input = { keywords: keywords.map(({ text }) => text) };
+  if (expect === "needs_password") {
+    const first = await runAgent(path, out, input);
+    if (first.status !== "needs_input" || !first.secret) faults.push("did not ask for the password as a secret");
+  }
+  const result = await runAgent(path, out, { ...input, password });
+  if (expect === "no_text" && result.status === "failed" && result.error === "no_text") {
+    return { rightCounts: keywords.length, faults, remark: "refused as a scan" };
+  }
+  if (result.status !== "success") return { rightCounts: 0, faults: [JSON.stringify(result)] };
+  const data = result.data as Data;
+  const name = (await readdir(out)).find((file) => file.endsWith("-highlighted.pdf"));
+  if (!name) return { rightCounts: 0, faults: [`no highlighted PDF: ${data.text}`] };
+
+  const before = await complaints(path, password);
+  const after = await complaints(join(out, name), password);
+  faults.push(...after.filter((line) => !before.includes(line)).map((line) => `qpdf: ${line}`));
+  if (expect === "no_text") {
+    const isRead = data.text.includes("Read by OCR") && data.keywords.every(({ count }) => count > 0);
+    const remark = `no text layer; OCR found ${data.keywords.map(({ text, count }) => `${text} ${count}`).join(", ")}`;
+    if (!isRead) faults.push(`neither refused nor read by OCR: ${data.text}`);
+    return { rightCounts: isRead ? keywords.length : 0, faults, remark };
+  }
+
+  const highlights = await readHighlights(join(out, name), password);
+  const misses = keywords.flatMap(({ text, count, pages = {} }, index) => {
+    const perPage = highlights.map((page, at) => [at + 1, page.filter((keyword) => keyword === text).length] as const);
+    const got = { ...data.keywords[index], marked: Object.fromEntries(perPage.filter(([, marks]) => marks > 0)) };
+    const wanted = { text, count, pages: Object.keys(pages).map(Number), marked: pages };
+    return isDeepStrictEqual(got, wanted) ? [] : [`wanted ${JSON.stringify(wanted)}, got ${JSON.stringify(got)}`];
+  });
+  return { rightCounts: keywords.length - misses.length, faults: [...faults, ...misses] };
+}
+
+const [folder] = process.argv.slice(2);
+if (!folder) {
+  console.error("Usage: npm run bench:pdf -- DIR, where DIR holds cases.json and its PDFs");
+  process.exit(2);
+}
+const cases: Case[] = JSON.parse(await readFile(join(folder, "cases.json"), "utf8"));
+let rightCounts = 0;
+for (const entry of cases) {
+  const out = await mkdtemp(join(tmpdir(), "pdf-case-"));
+  const verdict = await check(resolve(folder, entry.file), entry, out).finally(() => rm(out, { recursive: true }));
+  rightCounts += verdict.rightCounts;
+  const score = `${verdict.rightCounts}/${entry.keywords.length}`;
+  console.log(verdict.faults.length === 0 ? "ok  " : "FAIL", score, entry.file, verdict.remark ?? "");
+  for (const fault of verdict.faults) console.log(`     ${fault}`);
+  if (verdict.faults.length > 0) process.exitCode = 1;
+}
+console.log(`${rightCounts} of ${cases.flatMap(({ keywords }) => keywords).length} counts are right.`);
