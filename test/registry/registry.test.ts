@@ -1,0 +1,82 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { pino } from "pino";
+import { expect, test } from "vitest";
+import { createRegistry } from "../../src/registry/registry.ts";
+import { ROOT, tempDir } from "../sandbox/machine.ts";
+
+const LEAST = "description: Does it.\ncommand: [sh, run.sh]\n";
+
+function load(files) {
+  const dir = tempDir();
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(dir, path)), { recursive: true });
+    writeFileSync(join(dir, path), content);
+  }
+  return { dir, ...createRegistry({ agentDirs: [dir, join(dir, "missing")], log: pino({ level: "silent" }) }) };
+}
+
+test("finds the built-in agents, and passes over what is not an agent", () => {
+  const { agent, problems } = load({ "README.md": "", "notes/todo.txt": "", ".old/agent.yaml": "" });
+  expect(agent("pdf-highlight")).toMatchObject({ builtIn: true, dir: join(ROOT, "dist/agents/pdf-highlight") });
+  expect(problems()).toEqual([]);
+});
+
+test("reads every key", () => {
+  const keys = "kind: process\nprotocol: json\nchat_command: /Sum\naliases: [итог]\naccepts: [text/*]\n";
+  const more = "input: { type: object, required: [n], properties: { n: { type: number } } }\nlimits: { memory_mb: 64 }";
+  const { agent, dir } = load({ "sum/agent.yaml": LEAST + keys + more });
+  expect(agent("sum")).toMatchObject({
+    name: "sum",
+    description: "Does it.",
+    dir: join(dir, "sum"),
+    builtIn: false,
+    command: ["sh", "run.sh"],
+    chatCommand: "sum",
+    aliases: ["итог"],
+    accepts: ["text/*"],
+    limits: { memoryMb: 64 },
+  });
+  expect([{ n: 1 }, {}].map((fields) => agent("sum").input.safeParse(fields).success)).toEqual([true, false]);
+});
+
+test("an operator's agent replaces the built-in one with its name or its command", () => {
+  const byName = load({ "pdf-highlight/agent.yaml": LEAST });
+  expect(byName.agent("pdf-highlight").builtIn).toBe(false);
+  const byCommand = load({ "marker/agent.yaml": `${LEAST}chat_command: highlight` });
+  expect(byCommand.agents().filter(({ chatCommand }) => chatCommand === "highlight")).toMatchObject([
+    { name: "marker" },
+  ]);
+  expect([...byName.problems(), ...byCommand.problems()]).toEqual([]);
+});
+
+test.each([
+  ["description: x\n\ncommand: python3 main.py", "command"],
+  ["description: x\n\ncommand: []", "command"],
+  [`${LEAST}chat_comand: x`, "chat_comand"],
+  [`${LEAST}chat_command: two words`, "chat_command"],
+  [`${LEAST}accepts: [pdf]`, "accepts"],
+  [`${LEAST}input: { type: objekt }`, "input"],
+  [`${LEAST}limits: { timeout_seconds: 0 }`, "timeout_seconds"],
+  [`${LEAST}kind: robot`, "kind"],
+  [`${LEAST}description: again`, ""],
+])("%j is reported with its line, and disables only itself", (yaml, key) => {
+  const { agent, problems, dir } = load({ "bad/agent.yaml": yaml, "good/agent.yaml": LEAST });
+  expect([agent("bad"), agent("good")?.name]).toEqual([undefined, "good"]);
+  expect(problems()).toEqual([expect.stringContaining(join(dir, "bad/agent.yaml"))]);
+  expect(problems()[0]).toMatch(new RegExp(`agent\\.yaml\\D+3\\b.*${key}`, "s"));
+});
+
+test("a taken command, an unusable folder name and agent.yml are each reported", () => {
+  const same = `${LEAST}chat_command: same`;
+  const { agents, problems } = load({
+    "a/agent.yaml": same,
+    "b/agent.yaml": same,
+    "c d/agent.yaml": LEAST,
+    "e/agent.yml": LEAST,
+  });
+  expect(agents().filter(({ builtIn }) => !builtIn)).toMatchObject([{ name: "a" }]);
+  expect(problems()).toEqual(
+    ["is taken", "rename the folder", "rename it"].map((words) => expect.stringContaining(words)),
+  );
+});
