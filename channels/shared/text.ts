@@ -5,7 +5,6 @@ export function plainText(node: Nodes): string {
   if ("value" in node) return node.value;
   if ("children" in node) return node.children.map(plainText).join("");
   if ("alt" in node) return node.alt ?? "";
-  if (node.type === "footnoteReference") return `[${node.label ?? node.identifier}]`;
   return node.type === "break" ? "\n" : "";
 }
 

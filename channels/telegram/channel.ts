@@ -5,8 +5,9 @@ import { Connection } from "./connect.ts";
 import { createFiles } from "./files.ts";
 import type { TelegramSettings } from "./platform.ts";
 import { fits } from "./render.ts";
-import { createEdits, sendText, showTyping } from "./send.ts";
+import { createEdits, sendText } from "./send.ts";
 import { TIMING, type Timing } from "./timing.ts";
+import { showTyping } from "./typing.ts";
 
 export function createChannel(settings: TelegramSettings, log: Logger, timing: Timing = TIMING): Channel {
   const client = new Client(settings, timing.callDeadlineMs);

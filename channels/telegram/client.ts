@@ -1,6 +1,7 @@
+import { setMaxListeners } from "node:events";
 import { Api, GrammyError, HttpError, type RawApi } from "grammy";
 import { ChannelError } from "../../src/contract/channel.ts";
-import { Refusal, unanswered } from "./failures.ts";
+import { cancelled, Refusal, unanswered } from "./failures.ts";
 import type { TelegramSettings } from "./platform.ts";
 
 type Method = keyof RawApi;
@@ -34,8 +35,10 @@ export class Client {
     if (signal.aborted) throw new ChannelError("The call to Telegram was cancelled.", { kind: "retry" });
     // AbortSignal.any would leak on Node 20, where the long-lived signal keeps a record of every call.
     const attempt = new AbortController();
-    const cancel = (): void => attempt.abort("cancelled");
+    const cancel = (): void => attempt.abort();
     const timer = setTimeout(() => attempt.abort(`no answer in ${Math.ceil(deadlineMs / 1000)} s`), deadlineMs);
+    // Many calls may share one signal, and each removes its listener.
+    setMaxListeners(0, signal);
     signal.addEventListener("abort", cancel);
     try {
       // grammy types its signal as a polyfill's, and takes the built-in one just as well.
@@ -44,6 +47,7 @@ export class Client {
     } catch (error) {
       // grammy's errors are never kept as a cause: they hold the URL with the token, and the message's text.
       if (!(error instanceof GrammyError)) {
+        if (signal.aborted) throw cancelled(method);
         throw unanswered(method, error instanceof HttpError ? error.error : error, attempt.signal.reason);
       }
       throw new Refusal(method, error.error_code, this.#hideToken(String(error.description)), error.parameters);

@@ -1,7 +1,8 @@
 import type { MessageEntity } from "grammy/types";
 import { spelledOut, wellFormed } from "../shared/text.ts";
 
-export type Style = "bold" | "italic" | "strikethrough";
+type Style = "bold" | "italic" | "strikethrough";
+type Kind = { type: "code" | "blockquote" } | { type: "pre"; language?: string } | { type: "text_link"; url: string };
 
 export interface Formatted {
   readonly text: string;
@@ -10,6 +11,7 @@ export interface Formatted {
 
 /** What Telegram could take for a mention, also when the rest of the name follows in another style. */
 const MENTION = /((?<!\w)@(?:\w+|$))/;
+const BARE_AT = /(?<!\w)@(?=\w)/g;
 
 /** Builds a message's text and entities within Telegram's nesting rules. */
 export class Writer implements Formatted {
@@ -97,20 +99,17 @@ export class Writer implements Formatted {
   }
 }
 
-type Kind = { type: "code" | "blockquote" } | { type: "pre"; language?: string } | { type: "text_link"; url: string };
-
 /** The same words with no entities. Links show their addresses, if those fit in `maxLength`. */
 export function withoutEntities({ text, entities }: Formatted, maxLength: number): Formatted {
-  // With no code to hide in, a mention gets a look-alike sign of the same length.
-  const quiet = text.replace(/(?<!\w)@(?=\w)/g, "＠");
   let spelled = "";
   let end = 0;
   for (const entity of entities) {
     if (entity.type !== "text_link") continue;
-    spelled += quiet.slice(end, entity.offset);
+    spelled += text.slice(end, entity.offset);
     end = entity.offset + entity.length;
-    spelled += spelledOut(quiet.slice(entity.offset, end), entity.url.replace(/(?<!\w)@/g, "%40"));
+    spelled += spelledOut(text.slice(entity.offset, end), entity.url.replace(BARE_AT, "%40"));
   }
-  spelled += quiet.slice(end);
-  return { text: spelled.length <= maxLength ? spelled : quiet, entities: [] };
+  spelled += text.slice(end);
+  // With no code to hide in, a mention gets a look-alike sign of the same length.
+  return { text: (spelled.length <= maxLength ? spelled : text).replace(BARE_AT, "＠"), entities: [] };
 }

@@ -48,14 +48,18 @@ function classify(method: string, status: number, said: string, parameters: Resp
   return [`Telegram's server failed (${status ?? "not a Bot API answer"}).`, unknownResult(method)];
 }
 
-/** The error for a call that got no readable answer. `abortReason` is set if we gave up on it. */
-export function unanswered(method: string, error: unknown, abortReason: string | undefined): ChannelError {
+/** The error for a call that got no readable answer. `overdue` is set if its deadline ended it. */
+export function unanswered(method: string, error: unknown, overdue: string | undefined): ChannelError {
   const code = errorCode(error);
-  const reason = abortReason ?? code ?? "not a Bot API answer";
+  const reason = overdue ?? code ?? "not a Bot API answer";
   return new ChannelError(
     `Telegram could not be reached (${reason}). If this lasts, check the network and channels.telegram.api_url.`,
     neverConnected(code) ? { kind: "retry" } : unknownResult(method),
   );
+}
+
+export function cancelled(method: string): ChannelError {
+  return new ChannelError("The call to Telegram was cancelled on its way.", unknownResult(method));
 }
 
 function unknownResult(method: string): Failure {

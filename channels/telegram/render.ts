@@ -1,17 +1,14 @@
 import type { Image, Link, List, Nodes, Root } from "mdast";
 import { layOutTable } from "../shared/table.ts";
 import { plainText, spelledOut, webUrl } from "../shared/text.ts";
-import { type Formatted, type Style, Writer } from "./entities.ts";
+import { type Formatted, Writer } from "./entities.ts";
 
 export const MAX_TEXT_LENGTH = 4096;
 /** Telegram takes more, and silently shows the rest unformatted. */
 const MAX_ENTITIES = 100;
 const MAX_URL_LENGTH = 2048;
 
-const STYLES = { heading: "bold", strong: "bold", emphasis: "italic", delete: "strikethrough" } satisfies Record<
-  string,
-  Style
->;
+const STYLES = { heading: "bold", strong: "bold", emphasis: "italic", delete: "strikethrough" } as const;
 
 /** Explicit entities need no escaping: whatever the text holds, it stays text. */
 export function render(body: Root): Formatted {
@@ -29,35 +26,39 @@ export function fits(body: Root): boolean {
 function write(out: Writer, node: Nodes, indent: string): void {
   switch (node.type) {
     case "root":
-      return writeAll(out, node.children, indent, "\n\n");
+      writeAll(out, node.children, indent, "\n\n");
+      break;
     case "blockquote":
-      return out.quote(() => writeAll(out, node.children, indent, "\n\n"));
+      out.quote(() => writeAll(out, node.children, indent, "\n\n"));
+      break;
     case "heading":
     case "strong":
     case "emphasis":
     case "delete":
-      return out.style(STYLES[node.type], () => writeAll(out, node.children, indent));
+      out.style(STYLES[node.type], () => writeAll(out, node.children, indent));
+      break;
     case "list":
-      return writeList(out, node, indent);
+      writeList(out, node, indent);
+      break;
     case "code":
-      return out.codeBlock(node.value, node.lang?.match(/^[\w+#.-]{1,32}$/)?.[0]);
+      out.codeBlock(node.value, node.lang?.match(/^[\w+#.-]{1,32}$/)?.[0]);
+      break;
     case "table":
-      return out.codeBlock(layOutTable(node));
+      out.codeBlock(layOutTable(node));
+      break;
     case "inlineCode":
-      return out.code(node.value);
+      out.code(node.value);
+      break;
     case "link":
     case "image":
-      return writeLink(out, node, indent);
+      writeLink(out, node, indent);
+      break;
     case "thematicBreak":
-      return out.write("———");
-    case "definition":
-      return out.write(`[${node.label ?? node.identifier}]: ${node.url}`);
-    case "footnoteDefinition":
-      out.write(`[${node.label ?? node.identifier}] `);
-      return writeAll(out, node.children, indent, "\n");
+      out.write("———");
+      break;
     default:
-      if ("children" in node) return writeAll(out, node.children, indent);
-      return out.write(indent ? plainText(node).replaceAll("\n", `\n${indent}`) : plainText(node));
+      if ("children" in node) writeAll(out, node.children, indent);
+      else out.write(plainText(node).replaceAll("\n", `\n${indent}`));
   }
 }
 

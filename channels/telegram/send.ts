@@ -1,7 +1,6 @@
 import type { InlineKeyboardMarkup } from "grammy/types";
-import { type Channel, ChannelError, type Choice, type Outgoing, type Sending } from "../../src/contract/channel.ts";
+import type { Channel, Choice, Outgoing, Sending } from "../../src/contract/channel.ts";
 import type { Address, MessageId } from "../../src/contract/incoming.ts";
-import { pause } from "../shared/backoff.ts";
 import { shortLine } from "../shared/text.ts";
 import type { Client, Payload } from "./client.ts";
 import { withoutEntities } from "./entities.ts";
@@ -55,31 +54,6 @@ export function createEdits(client: Client): NonNullable<Channel["edits"]> {
       }
     },
   };
-}
-
-export async function showTyping(client: Client, to: Address, everyMs: number, signal: AbortSignal): Promise<void> {
-  while (!signal.aborted) {
-    let waitMs = everyMs;
-    try {
-      // Aborting a request closes its connection, and a quick answer would pay for a new one every time.
-      await untilAborted(client.call("sendChatAction", { ...destination(to), action: "typing" }, unaborted()), signal);
-    } catch (error) {
-      if (!(error instanceof ChannelError) || error.failure.kind !== "retry") return;
-      waitMs = Math.max(everyMs, error.failure.afterMs ?? 0);
-    }
-    await pause(waitMs, signal);
-  }
-}
-
-function unaborted(): AbortSignal {
-  return new AbortController().signal;
-}
-
-function untilAborted(work: Promise<unknown>, signal: AbortSignal): Promise<unknown> {
-  return new Promise((resolve, reject) => {
-    signal.addEventListener("abort", resolve);
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", resolve));
-  });
 }
 
 /** Makes the call with formatting, and once more without it if Telegram refuses the markup. */
