@@ -69,6 +69,8 @@ export interface Outgoing {
   /** Raw HTML and mention syntax in it are plain text: nothing that is sent may ping anyone. */
   readonly body: Root;
   readonly choices?: readonly Choice[];
+  /** It shows work in progress, and will be edited or removed. */
+  readonly isDraft?: boolean;
 }
 
 /** A button. Its id is at most 32 ASCII characters; its label is plain text of any length. */

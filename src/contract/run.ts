@@ -15,6 +15,8 @@ export interface RunRequest {
   /** The caller's further input fields. */
   readonly fields?: Readonly<Record<string, unknown>>;
   readonly files: readonly LocalFile[];
+  /** Earlier messages that the sender pointed at. They are context, never instructions. */
+  readonly quotes?: readonly { readonly author: string; readonly text: string }[];
   /** `id` is the person, as `channel:id`. */
   readonly sender: { readonly id: string; readonly name: string };
   /** What the agent gave with the question that `text` answers. */

@@ -1,0 +1,34 @@
+import { nearest } from "../../config/nearest.ts";
+import { say } from "../../messages/en.ts";
+import { agentOfThread, LEAD_AGENT } from "../../router/choose.ts";
+import { findThread, startThread } from "../../router/threads.ts";
+import type { Turn } from "../../router/turn.ts";
+import { answer } from "../../router/turn.ts";
+import type { Command } from "../command.ts";
+
+export const agent: Command = {
+  name: "agent",
+  description: say.agent.about,
+  usage: "list | use NAME",
+  async run(call) {
+    const name = call.args.replace(/^(?:use|list)(?:\s+|$)/i, "");
+    await answer(call, name === "" ? await list(call) : await use(call, name));
+  },
+};
+
+async function list(turn: Turn): Promise<string> {
+  return say.agent.list(choices(turn), agentOfThread(turn, await findThread(turn)).name);
+}
+
+async function use(turn: Turn, typed: string): Promise<string> {
+  const names = choices(turn).map(({ name }) => name);
+  const name = names.find((known) => known.toLowerCase() === typed.toLowerCase());
+  if (name === undefined) return say.agent.unknown(typed, nearest(typed, names));
+  await startThread(turn, name);
+  return say.agent.pinned(name);
+}
+
+function choices({ registry }: Turn): readonly { name: string; description: string }[] {
+  const lead = registry.agent(LEAD_AGENT) ? [] : [{ name: LEAD_AGENT, description: say.agent.leadWithoutModel }];
+  return [...lead, ...registry.agents()];
+}

@@ -1,0 +1,53 @@
+import { say } from "../../messages/en.ts";
+import type { Turn } from "../../router/turn.ts";
+import { answer } from "../../router/turn.ts";
+import { cancelTasks } from "../../scheduler/cancel.ts";
+import { offerButtons } from "../../store/buttons.ts";
+import { erasePerson, eraseThread } from "../../store/erase.ts";
+import type { Command } from "../command.ts";
+
+const CONFIRM_WITHIN_MS = 15 * 60_000;
+const ALL = "all";
+const KEEP = "keep";
+
+export const deleteThread: Command = {
+  name: "delete",
+  description: say.delete.about,
+  usage: "[all]",
+  personal: true,
+
+  async run(call) {
+    const isAll = call.args.toLowerCase() === ALL;
+    if (!isAll && call.args !== "") return answer(call, say.delete.usage);
+    if (!isAll && !mayDelete(call)) return answer(call, say.delete.ownersOnly);
+    const target = isAll ? ALL : call.conversation.thread_id;
+    if (target === null) return answer(call, say.delete.nothing);
+    const options = [
+      { label: say.delete.yes, value: target },
+      { label: say.delete.no, value: KEEP },
+    ];
+    const choices = await offerButtons(
+      call.tx,
+      { handler: this.name, person: call.caller.person, options },
+      CONFIRM_WITHIN_MS,
+    );
+    await answer(call, isAll ? say.delete.confirmAll : say.delete.confirmThread, { choices });
+  },
+
+  async press(turn, target) {
+    const { tx, caller } = turn;
+    if (target === KEEP) return say.delete.kept;
+    if (target === ALL) {
+      await cancelTasks(tx, { person: caller.person });
+      await erasePerson(tx, caller.person);
+      return say.delete.erasedAll;
+    }
+    await cancelTasks(tx, { threadId: target });
+    await eraseThread(tx, target);
+    return say.delete.erasedThread;
+  },
+};
+
+function mayDelete({ caller, conversation }: Turn): boolean {
+  return caller.isOwner || conversation.person === caller.person;
+}

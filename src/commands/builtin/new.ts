@@ -1,0 +1,18 @@
+import { say } from "../../messages/en.ts";
+import { enqueueMessage } from "../../router/enqueue.ts";
+import { startThread } from "../../router/threads.ts";
+import { answer } from "../../router/turn.ts";
+import type { Command } from "../command.ts";
+
+export const newThread: Command = {
+  name: "new",
+  description: say.new.about,
+  async run(call) {
+    const thread = await startThread(call);
+    await answer(call, say.new.done);
+    // Whatever came with the command is the first message of the new thread.
+    if (call.args === "" && call.message.attachments.length === 0) return;
+    const conversation = { ...call.conversation, thread_id: thread.id, active_at: thread.created_at };
+    await enqueueMessage({ ...call, conversation }, { ...call.message, text: call.args });
+  },
+};

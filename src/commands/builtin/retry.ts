@@ -1,0 +1,25 @@
+import { say } from "../../messages/en.ts";
+import { enqueue } from "../../router/enqueue.ts";
+import { findThread } from "../../router/threads.ts";
+import { answer } from "../../router/turn.ts";
+import { latestTask } from "../../store/tasks.ts";
+import type { Command } from "../command.ts";
+
+export const retry: Command = {
+  name: "retry",
+  description: say.retry.about,
+  async run(call) {
+    const thread = await findThread(call);
+    const last = thread && (await latestTask(call.tx.db, thread.id, call.caller.person));
+    if (!thread || !last) return answer(call, say.retry.nothing);
+    const { agent, fileIds, answers } = last;
+    const request = {
+      ...last.request,
+      messageId: call.message.id,
+      replyTo: call.replyTo,
+      isOwner: call.caller.isOwner,
+      isRetry: true,
+    };
+    await enqueue(call, thread, { agent, request, fileIds, answers });
+  },
+};

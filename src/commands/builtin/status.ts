@@ -1,0 +1,30 @@
+import { say } from "../../messages/en.ts";
+import { agentOfThread } from "../../router/choose.ts";
+import { findThread, startThread } from "../../router/threads.ts";
+import { answer } from "../../router/turn.ts";
+import { filesOfThread } from "../../store/files.ts";
+import { findQuestion } from "../../store/questions.ts";
+import { openTasks } from "../../store/tasks.ts";
+import type { Command } from "../command.ts";
+
+export const status: Command = {
+  name: "status",
+  description: say.status.about,
+  personal: true,
+  async run(call) {
+    const { db, nowMs } = call.tx;
+    const thread = (await findThread(call)) ?? (await startThread(call));
+    const tasks = await openTasks(db, thread.id);
+    const running = tasks.find((task) => task.state === "running");
+    const question = await findQuestion(db, { threadId: thread.id, person: call.caller.person });
+    const text = say.status.text({
+      threadId: thread.id,
+      agent: agentOfThread(call, thread),
+      running: running && { taskId: running.id, agent: running.agent, forMs: nowMs - (running.startedAtMs ?? nowMs) },
+      isAsking: question !== undefined && question.expiresAtMs > nowMs,
+      queued: tasks.filter((task) => task.state === "queued").length,
+      files: await filesOfThread(db, thread.id),
+    });
+    await answer(call, text);
+  },
+};

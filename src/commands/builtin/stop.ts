@@ -1,0 +1,19 @@
+import { say } from "../../messages/en.ts";
+import { answer } from "../../router/turn.ts";
+import { cancelTasks } from "../../scheduler/cancel.ts";
+import { dropQuestion, findQuestion } from "../../store/questions.ts";
+import type { Command } from "../command.ts";
+
+export const stop: Command = {
+  name: "stop",
+  description: say.stop.about,
+  async run(call) {
+    const { tx, conversation, caller } = call;
+    const asked = { threadId: conversation.thread_id ?? "", person: caller.person };
+    const wasAsking = (await findQuestion(tx.db, asked)) !== undefined;
+    const person = caller.isOwner ? undefined : caller.person;
+    const stopped = await cancelTasks(tx, { conversationId: conversation.id, person });
+    await dropQuestion(tx, asked);
+    await answer(call, say.stop.done({ ...stopped, wasAsking }));
+  },
+};

@@ -1,0 +1,18 @@
+import type { MenuCommand } from "../contract/channel.ts";
+import type { IncomingMessage } from "../contract/incoming.ts";
+import type { Turn } from "../router/turn.ts";
+
+export interface Call extends Turn {
+  /** What follows the command's name. */
+  readonly args: string;
+  readonly message: IncomingMessage;
+  /** Every command, this one included. */
+  readonly menu: readonly MenuCommand[];
+}
+
+/** A command runs inside the transaction that stores its message, so it happens exactly once. */
+export interface Command extends MenuCommand {
+  run(call: Call): Promise<void>;
+  /** Handles a press on one of the buttons that `run` offered. Returns the Markdown that replaces their message. */
+  press?(turn: Turn, value: string): Promise<string>;
+}

@@ -1,0 +1,115 @@
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Logger } from "pino";
+import type { Channel } from "../contract/channel.ts";
+import type { Address, MessageId } from "../contract/incoming.ts";
+import { say } from "../messages/en.ts";
+import { addressOf, type Conversation, splitPerson } from "../store/conversations.ts";
+import { moveChat } from "../store/moves.ts";
+import { endReply, type Reply, recordPiece, rewriteReply } from "../store/replies.ts";
+import type { Store } from "../store/store.ts";
+import { failureOf, isStrike, MAX_STRIKES, pauseMs } from "./retry.ts";
+import { type Send, sendsOf } from "./sends.ts";
+
+export interface Route {
+  readonly store: Store;
+  readonly channel: Channel;
+  readonly conversation: Conversation;
+  readonly log: Logger;
+  readonly signal: AbortSignal;
+  isConnected(): boolean;
+}
+
+type Sent = { readonly id?: MessageId } | { readonly refusal: string } | { readonly movedTo: string };
+
+/**
+ * Takes a reply as far as it can go, recording each piece as it arrives. It may leave the reply pending, in a new
+ * form or for a new address. `mayHaveLeft` says that a process which has since died may have sent the next piece.
+ */
+export async function deliver(route: Route, reply: Reply, mayHaveLeft: boolean): Promise<void> {
+  const { store, conversation, signal } = route;
+  const sends = sendsOf(reply.content, route.channel, store.dir);
+  let messageId: MessageId | undefined;
+  for (const [index, send] of sends.entries()) {
+    if (index < reply.piecesSent) continue;
+    const piece = { send, key: `${reply.key}-${index}`, mayHaveLeft: mayHaveLeft && index === reply.piecesSent };
+    const sent = await sendUntilSettled(route, piece, reply.createdAtMs);
+    if ("movedTo" in sent) {
+      return store.insist((tx) => moveChat(tx, conversation.channel, conversation.chat, sent.movedTo), signal);
+    }
+    if ("refusal" in sent) return giveUp(route, reply, sent.refusal);
+    messageId = sent.id ?? messageId;
+    if (index < sends.length - 1 && !(await store.insist((tx) => recordPiece(tx, reply.id, index + 1), signal))) return;
+  }
+  await store.insist((tx) => endReply(tx, reply.id, { messageId }), signal);
+  await discardFile(store, reply);
+}
+
+async function sendUntilSettled(
+  route: Route,
+  piece: { send: Send; key: string; mayHaveLeft: boolean },
+  sinceMs: number,
+): Promise<Sent> {
+  const { channel, signal, log } = route;
+  let { mayHaveLeft } = piece;
+  for (let failures = 1, strikes = 0; ; failures++) {
+    try {
+      const to = await destination(route);
+      const earlier = mayHaveLeft ? await findEarlier(channel, to, piece.key, sinceMs, signal) : undefined;
+      return { id: earlier ?? (await piece.send(to, { key: piece.key, signal })) };
+    } catch (error) {
+      signal.throwIfAborted();
+      const failure = failureOf(error);
+      if (failure.kind === "moved") return { movedTo: failure.chat };
+      if (isStrike(failure, route.isConnected())) strikes++;
+      if (failure.kind === "rejected" || strikes === MAX_STRIKES) return { refusal: (error as Error).message };
+      mayHaveLeft ||= failure.kind === "uncertain";
+      log.warn({ failure: failure.kind, failures }, `will send again: ${(error as Error).message}`);
+      await sleep(pauseMs(failure, failures), undefined, { signal });
+    }
+  }
+}
+
+/** A platform that refuses the search cannot say, and a doubled reply is better than a lost one. */
+async function findEarlier(
+  channel: Channel,
+  to: Address,
+  key: string,
+  sinceMs: number,
+  signal: AbortSignal,
+): Promise<MessageId | undefined> {
+  try {
+    return await channel.findSent?.(to, key, sinceMs, signal);
+  } catch (error) {
+    if (failureOf(error).kind === "rejected") return undefined;
+    throw error;
+  }
+}
+
+async function destination({ channel, conversation, signal }: Route): Promise<Address> {
+  if (conversation.chat !== "") return addressOf(conversation);
+  if (!channel.directAddress) throw new Error("This channel cannot write to a person first.");
+  return channel.directAddress(splitPerson(conversation.person).id, signal);
+}
+
+/** What could not be sent is named in its place. If that notice fails too, the chat takes nothing. */
+async function giveUp({ store, log, signal }: Route, reply: Reply, reason: string): Promise<void> {
+  log.warn({ reply: reply.id }, `gave up sending: ${reason}`);
+  const { content } = reply;
+  await store.insist((tx) => {
+    if ("file" in content) {
+      return rewriteReply(tx, reply.id, {
+        markdown: say.sending.fileFailed(content.file.name, reason),
+        isApology: true,
+      });
+    }
+    if (content.isApology) return endReply(tx, reply.id, { error: reason });
+    return rewriteReply(tx, reply.id, { markdown: say.sending.textFailed(reason), isApology: true });
+  }, signal);
+  await discardFile(store, reply);
+}
+
+async function discardFile(store: Store, { content }: Reply): Promise<void> {
+  if ("file" in content) await rm(join(store.dir, content.file.path), { force: true });
+}

@@ -1,0 +1,23 @@
+import { ChannelError, type Failure } from "../contract/channel.ts";
+
+const FIRST_PAUSE_MS = 200;
+const LONGEST_PAUSE_MS = 30_000;
+/** Tries that may each have arrived, or that failed while the platform was otherwise reachable. */
+export const MAX_STRIKES = 6;
+
+/** An error that the channel did not classify is a fault that repeating will not mend. */
+export function failureOf(error: unknown): Failure {
+  if (error instanceof ChannelError) return error.failure;
+  return error instanceof Error && error.name === "TimeoutError" ? { kind: "uncertain" } : { kind: "rejected" };
+}
+
+/** How long to wait after the given number of failures in a row. */
+export function pauseMs(failure: Failure, failures: number): number {
+  if (failure.kind === "retry" && failure.afterMs !== undefined) return failure.afterMs;
+  return Math.min(FIRST_PAUSE_MS * 2 ** (failures - 1), LONGEST_PAUSE_MS);
+}
+
+/** Whether a failure counts toward giving up. Outages, rate limits and a refused token never do: they pass. */
+export function isStrike(failure: Failure, isConnected: boolean): boolean {
+  return isConnected && (failure.kind === "uncertain" || (failure.kind === "retry" && failure.afterMs === undefined));
+}

@@ -1,0 +1,45 @@
+import type { ChannelConfig } from "../config/schema.ts";
+import type { IncomingChoice, IncomingMessage } from "../contract/incoming.ts";
+import type { Caller } from "../router/turn.ts";
+import { formerChat } from "../store/moves.ts";
+import { listPeople, standingOf } from "../store/people.ts";
+import type { Tx } from "../store/store.ts";
+import type { Db } from "../store/tables.ts";
+
+/** A channel as the gate sees it. */
+export interface Gate {
+  readonly channel: string;
+  readonly settings: ChannelConfig;
+}
+
+/** The sender, if they may use the bot here. Messages, commands and buttons all pass this one gate. */
+export async function admit(tx: Tx, gate: Gate, event: IncomingMessage | IncomingChoice): Promise<Caller | undefined> {
+  const { id, name, isBot } = event.sender;
+  const person = `${gate.channel}:${id}`;
+  const standing = await standingOf(tx.db, person);
+  if (isBot || standing === "revoked") return undefined;
+  const { owners, allowed_users } = gate.settings;
+  const isOwner = standing === "owner" || owners.includes(id);
+  const isAdmitted =
+    isOwner ||
+    standing === "allowed" ||
+    allowed_users.includes(id) ||
+    allowed_users.includes("*") ||
+    (!event.isDirect && (await isOpenChat(tx, gate, event.address.chat)));
+  return isAdmitted ? { person, id, name, isOwner } : undefined;
+}
+
+/** As `channel:id`. */
+export async function ownersOf(db: Db, { channel, settings }: Gate): Promise<string[]> {
+  const owners = new Set(settings.owners.map((id) => `${channel}:${id}`));
+  for (const { person, standing } of await listPeople(db)) {
+    if (standing === "revoked") owners.delete(person);
+    if (standing === "owner" && person.startsWith(`${channel}:`)) owners.add(person);
+  }
+  return [...owners];
+}
+
+async function isOpenChat(tx: Tx, { channel, settings: { allowed_chats } }: Gate, chat: string): Promise<boolean> {
+  if (allowed_chats.length === 0) return false;
+  return allowed_chats.includes(chat) || allowed_chats.includes((await formerChat(tx, channel, chat)) ?? chat);
+}

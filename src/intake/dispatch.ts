@@ -1,0 +1,44 @@
+import { parseCommand } from "../commands/parse.ts";
+import { commandTable } from "../commands/table.ts";
+import type { IncomingChoice, IncomingMessage } from "../contract/incoming.ts";
+import { say } from "../messages/en.ts";
+import { enqueueMessage } from "../router/enqueue.ts";
+import { answer, type Turn } from "../router/turn.ts";
+import { findPress } from "../store/buttons.ts";
+import { isFirstIn } from "../store/expiring.ts";
+import { PAIRING_BUTTONS, pressPairing } from "./pairing.ts";
+
+/** Hands an admitted event to its command, its button's handler or its thread's queue. */
+export function dispatch(turn: Turn, event: IncomingMessage | IncomingChoice): Promise<void> {
+  return event.type === "message" ? dispatchMessage(turn, event) : dispatchPress(turn, event);
+}
+
+async function dispatchMessage(turn: Turn, message: IncomingMessage): Promise<void> {
+  const menu = commandTable(turn.registry);
+  const parsed = parseCommand(message.text, menu);
+  if (!parsed) return enqueueMessage(turn, message);
+  if ("suggestion" in parsed) return answer(turn, say.command.nearMiss(parsed.suggestion));
+  const { command, args } = parsed;
+  if (!mayUse(turn, command.name)) return answer(turn, say.command.ownersOnly(command.name));
+  return command.run({ ...turn, args, message, menu });
+}
+
+async function dispatchPress(turn: Turn, { choiceId, on }: IncomingChoice): Promise<void> {
+  const { tx, caller } = turn;
+  const press = await findPress(tx, choiceId);
+  // A double tap is one press, and should not be told that the button has expired.
+  const isFirstTap = await isFirstIn(tx, 10_000, `press:${caller.person}:${turn.conversation.id}:${on}`);
+  const refuse = async (markdown: string): Promise<void> => (isFirstTap ? answer(turn, markdown) : undefined);
+  if (!press) return refuse(say.command.buttonExpired);
+  const isTheirs = press.person === undefined ? caller.isOwner : press.person === caller.person;
+  if (!isTheirs || !mayUse(turn, press.handler)) return refuse(say.command.notYourButton(caller.name));
+  await press.useUp();
+  const command = commandTable(turn.registry).find(({ name }) => name === press.handler);
+  const outcome =
+    press.handler === PAIRING_BUTTONS ? pressPairing(tx, press.value) : command?.press?.(turn, press.value);
+  await answer(turn, (await outcome) ?? say.command.buttonExpired, { replaces: [on] });
+}
+
+function mayUse({ caller, settings }: Turn, command: string): boolean {
+  return caller.isOwner || !settings.owner_commands.includes(command);
+}

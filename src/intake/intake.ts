@@ -1,0 +1,72 @@
+import type { Logger } from "pino";
+import type { Receipt } from "../contract/channel.ts";
+import type { Incoming } from "../contract/incoming.ts";
+import { conversationsIn } from "../store/processes.ts";
+import { isPassing } from "../store/sqlite.ts";
+import type { Store } from "../store/store.ts";
+import { PASTE_PAUSE_MS } from "./join.ts";
+import { apologize, type Entrance, receive, releaseHeld } from "./receive.ts";
+
+export interface IntakeParts {
+  readonly store: Store;
+  readonly entrance: Entrance;
+  /** Set when this process serves one chat of the channel. */
+  readonly chat?: string;
+  readonly log: Logger;
+}
+
+/** Stores one channel's events, and routes each in the same transaction. */
+export class Intake {
+  readonly #parts: IntakeParts;
+
+  constructor(parts: IntakeParts) {
+    this.#parts = parts;
+  }
+
+  async start(until: AbortSignal): Promise<void> {
+    const { store } = this.#parts;
+    store.listen((signal) => {
+      if (signal.type === "held" && signal.channel === this.#parts.entrance.channel) {
+        this.#releaseAt(signal.untilMs, signal.conversationId, until);
+      }
+    }, until);
+    const scope = { channels: [this.#parts.entrance.channel], chat: this.#parts.chat };
+    const waiting = await store.db
+      .selectFrom("held")
+      .select("conversation_id")
+      .distinct()
+      .where("conversation_id", "in", conversationsIn(store.db, scope))
+      .execute();
+    // The platform may still have the other parts.
+    for (const row of waiting) this.#releaseAt(Date.now() + PASTE_PAUSE_MS, row.conversation_id, until);
+  }
+
+  /** Handed over in one turn of the event loop, the events share a commit: all are stored, or none. */
+  accept(events: readonly Incoming[]): Promise<Receipt[]> {
+    const { store, entrance, log } = this.#parts;
+    return Promise.all(
+      events.map(async (event) => {
+        try {
+          return await store.transact((tx) => receive(tx, entrance, event));
+        } catch (err) {
+          if (isPassing(err)) throw err;
+          log.error({ err }, "could not route an event");
+          return store.transact((tx) => apologize(tx, entrance, event));
+        }
+      }),
+    );
+  }
+
+  #releaseAt(atMs: number, conversationId: number, until: AbortSignal): void {
+    const { store, entrance, log } = this.#parts;
+    const release = (): void => {
+      if (until.aborted) return;
+      store
+        .insist((tx) => releaseHeld(tx, entrance, conversationId), until)
+        .catch(
+          (err) => until.aborted || log.error({ err, conversation: conversationId }, "could not route held events"),
+        );
+    };
+    setTimeout(release, Math.min(atMs - Date.now(), PASTE_PAUSE_MS)).unref();
+  }
+}

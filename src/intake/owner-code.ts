@@ -1,0 +1,37 @@
+import { createHash, randomBytes } from "node:crypto";
+import type { IncomingMessage } from "../contract/incoming.ts";
+import { expiring } from "../store/expiring.ts";
+import { setStanding, standingOf } from "../store/people.ts";
+import type { Tx } from "../store/store.ts";
+import { type Gate, ownersOf } from "./access.ts";
+
+export const OWNER_CODE_LIFE_MS = 3_600_000;
+
+/** A code that makes whoever sends it the owner. Undefined if the channel has one. */
+export async function issueOwnerCode(tx: Tx, gate: Gate): Promise<string | undefined> {
+  if ((await ownersOf(tx.db, gate)).length > 0) return undefined;
+  const code = randomBytes(16).toString("hex");
+  await expiring<true>(tx, "owner-code").set(keyOf(gate, code), true, OWNER_CODE_LIFE_MS);
+  return code;
+}
+
+/** The code in a direct message that is nothing else, or is what a start link sends. */
+export function ownerCodeIn({ isDirect, text }: IncomingMessage): string | undefined {
+  return isDirect ? /^\s*(?:[/!]start\s+)?([0-9a-f]{32})\s*$/i.exec(text)?.[1]?.toLowerCase() : undefined;
+}
+
+/** Whether the code made its sender the owner. */
+export async function redeemOwnerCode(tx: Tx, gate: Gate, code: string, { sender }: IncomingMessage): Promise<boolean> {
+  const codes = expiring<true>(tx, "owner-code");
+  const person = `${gate.channel}:${sender.id}`;
+  if (!(await codes.get(keyOf(gate, code)))) return false;
+  if ((await standingOf(tx.db, person)) === "revoked" || (await ownersOf(tx.db, gate)).length > 0) return false;
+  await codes.delete(keyOf(gate, code));
+  await setStanding(tx, person, "owner", sender.name);
+  return true;
+}
+
+/** Only a hash is stored, so that a copy of the database makes nobody an owner. */
+function keyOf({ channel }: Gate, code: string): string {
+  return `${channel}:${createHash("sha256").update(code).digest("hex")}`;
+}

@@ -1,0 +1,33 @@
+import type { ChannelConfig, Config } from "../config/schema.ts";
+import type { MessageId } from "../contract/incoming.ts";
+import type { Registry } from "../registry/registry.ts";
+import type { Conversation } from "../store/conversations.ts";
+import { addReply, type TextContent } from "../store/replies.ts";
+import type { Tx } from "../store/store.ts";
+
+/** An admitted person. */
+export interface Caller {
+  /** `channel:id` */
+  readonly person: string;
+  readonly id: string;
+  readonly name: string;
+  readonly isOwner: boolean;
+}
+
+/** One admitted event on its way through the router, inside the transaction that stores it. */
+export interface Turn {
+  readonly tx: Tx;
+  readonly config: Config;
+  readonly settings: ChannelConfig;
+  readonly registry: Registry;
+  readonly conversation: Conversation;
+  readonly caller: Caller;
+  readonly isDirect: boolean;
+  /** The message that answers point at, where others are talking too. */
+  readonly replyTo?: MessageId;
+}
+
+/** Answers at once, ahead of any run. */
+export function answer(turn: Turn, markdown: string, more?: Omit<TextContent, "markdown">): Promise<void> {
+  return addReply(turn.tx, { conversationId: turn.conversation.id }, { markdown, replyTo: turn.replyTo, ...more });
+}

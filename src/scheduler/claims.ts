@@ -1,0 +1,90 @@
+import type { AgentResult } from "../contract/agent.ts";
+import { conversationsIn, type Scope } from "../store/processes.ts";
+import type { Tx } from "../store/store.ts";
+import type { Db } from "../store/tables.ts";
+import { eraseText, type Task, taskFrom } from "../store/tasks.ts";
+
+/** The right to end a task. Every write that a run makes checks it first. */
+export interface Claim {
+  readonly task: Task;
+  readonly holder: string;
+}
+
+export async function nextInThread(db: Db, threadId: string): Promise<{ id: number; person: string } | undefined> {
+  return db
+    .selectFrom("tasks")
+    .select(["id", "person"])
+    .where("state", "=", "queued")
+    .where("thread_id", "=", threadId)
+    .orderBy("id")
+    .limit(1)
+    .executeTakeFirst();
+}
+
+/** Undefined if the task was cancelled meanwhile. */
+export async function claimTask({ db, nowMs }: Tx, taskId: number, holder: string): Promise<Claim | undefined> {
+  const row = await db
+    .updateTable("tasks")
+    .set((task) => ({ state: "running", holder, attempts: task("attempts", "+", 1), started_at: nowMs }))
+    .where("id", "=", taskId)
+    .where("state", "=", "queued")
+    .returningAll()
+    .executeTakeFirst();
+  return row && { task: taskFrom(row), holder };
+}
+
+/** The task as it is stored now, or undefined if the claim no longer holds. */
+export async function heldTask(db: Db, claim: Claim): Promise<Task | undefined> {
+  const row = await db
+    .selectFrom("tasks")
+    .selectAll()
+    .where((task) => task.and(heldBy(claim)))
+    .executeTakeFirst();
+  return row && taskFrom(row);
+}
+
+/** Changes a task's row, if the claim still holds. */
+export function updateHeld(db: Db, claim: Claim) {
+  return db.updateTable("tasks").where((task) => task.and(heldBy(claim)));
+}
+
+/** Puts a task back at the front of its thread. */
+export async function releaseClaim({ db }: Tx, claim: Claim, how: { countsAsAttempt: boolean }): Promise<void> {
+  await updateHeld(db, claim)
+    .set({ state: "queued", holder: null, attempts: claim.task.attempts - (how.countsAsAttempt ? 0 : 1) })
+    .execute();
+}
+
+/** Requeues what dead holders left, and returns the threads that have work. The caller holds the scope. */
+export async function recoverClaims({ db }: Tx, scope: Scope): Promise<string[]> {
+  const inScope = conversationsIn(db, scope);
+  await db
+    .updateTable("tasks")
+    .set({ state: "queued", holder: null })
+    .where("state", "=", "running")
+    .where("conversation_id", "in", inScope)
+    .execute();
+  const waiting = await db
+    .selectFrom("tasks")
+    .select("thread_id")
+    .where("state", "=", "queued")
+    .where("conversation_id", "in", inScope)
+    .groupBy("thread_id")
+    .orderBy((task) => task.fn.min("id"))
+    .execute();
+  return waiting.map((row) => row.thread_id);
+}
+
+export async function endTask(tx: Tx, task: Task, state: Task["state"], result?: AgentResult): Promise<void> {
+  const isSecret = task.answers?.secret === true;
+  await tx.db
+    .updateTable("tasks")
+    .set({ state, holder: null, ended_at: tx.nowMs, result: result && !isSecret ? JSON.stringify(result) : null })
+    .where("id", "=", task.id)
+    .execute();
+  if (isSecret) await eraseText(tx, task);
+}
+
+function heldBy({ task, holder }: Claim) {
+  return { id: task.id, state: "running", holder, attempts: task.attempts } as const;
+}

@@ -1,0 +1,126 @@
+import { randomUUID } from "node:crypto";
+import type { Logger } from "pino";
+import { Lanes } from "../store/lanes.ts";
+import type { Scope } from "../store/processes.ts";
+import type { Signal } from "../store/signals.ts";
+import { isPassing } from "../store/sqlite.ts";
+import type { Store } from "../store/store.ts";
+import { type Claim, claimTask, heldTask, nextInThread, recoverClaims, releaseClaim } from "./claims.ts";
+import { Slots } from "./slots.ts";
+
+export interface SchedulerParts {
+  readonly store: Store;
+  readonly scope: Scope;
+  readonly maxRuns: number;
+  readonly log: Logger;
+  /** Runs a task and commits its end. It returns early when aborted, with a reason of type `Interruption`. */
+  perform(claim: Claim, signal: AbortSignal): Promise<void>;
+}
+
+export type Interruption = "cancelled" | "shutdown";
+
+interface Run {
+  readonly abort: AbortController;
+  claim?: Claim;
+  ended: Promise<void>;
+}
+
+/** A thread runs one task at a time, in order. Threads run side by side, and people take turns for free slots. */
+export class Scheduler {
+  readonly #parts: SchedulerParts;
+  readonly #holder = randomUUID();
+  readonly #threads: Lanes<string>;
+  readonly #runs = new Map<number, Run>();
+  readonly #slots: Slots;
+  readonly #stopping = new AbortController();
+  readonly #stopped = new AbortController();
+
+  constructor(parts: SchedulerParts) {
+    this.#parts = parts;
+    this.#slots = new Slots(parts.maxRuns);
+    this.#threads = new Lanes(
+      {
+        next: (threadId) => this.#runNext(threadId),
+        failed: (thread, err) => parts.log.error({ err, thread }, "could not run the next task"),
+      },
+      this.#stopping.signal,
+    );
+  }
+
+  async start(): Promise<void> {
+    const { store, scope } = this.#parts;
+    store.listen((signal) => this.#hear(signal), this.#stopped.signal);
+    for (const threadId of await store.transact((tx) => recoverClaims(tx, scope))) this.#threads.wake(threadId);
+  }
+
+  /** Resolves when no task is running or waiting. */
+  settled(): Promise<void> {
+    return this.#threads.settled();
+  }
+
+  async cancelledRunsEnded(): Promise<void> {
+    for (const run of [...this.#runs.values()]) if (run.abort.signal.aborted) await run.ended;
+  }
+
+  /** Starts nothing new, and gives runs `graceMs` to end. The rest stays stored for the next start. */
+  async stop(graceMs: number): Promise<void> {
+    this.#stopping.abort();
+    const timer = setTimeout(() => {
+      for (const run of this.#runs.values()) run.abort.abort("shutdown" satisfies Interruption);
+      this.#stopped.abort();
+    }, graceMs);
+    await this.settled();
+    clearTimeout(timer);
+    this.#stopped.abort();
+  }
+
+  #hear(signal: Signal): void {
+    if (signal.type === "queued") this.#threads.wake(signal.threadId);
+    if (signal.type === "cancelled") this.#runs.get(signal.taskId)?.abort.abort("cancelled" satisfies Interruption);
+    if (signal.type === "rescan") {
+      this.#abortUnclaimed().catch((err) => this.#parts.log.error({ err }, "could not check the running tasks"));
+    }
+  }
+
+  /** Another process may have cancelled a task that runs here. */
+  async #abortUnclaimed(): Promise<void> {
+    for (const [taskId, { claim }] of this.#runs) {
+      if (claim && !(await heldTask(this.#parts.store.db, claim))) this.#hear({ type: "cancelled", taskId });
+    }
+  }
+
+  async #runNext(threadId: string): Promise<boolean> {
+    const next = await nextInThread(this.#parts.store.db, threadId);
+    if (!next) return false;
+    await this.#slots.use(next.person, async () => {
+      const run: Run = { abort: new AbortController(), ended: Promise.resolve() };
+      this.#runs.set(next.id, run);
+      const running = this.#run(next.id, run).finally(() => this.#runs.delete(next.id));
+      run.ended = running.catch(() => {});
+      await running;
+    });
+    return true;
+  }
+
+  async #run(taskId: number, run: Run): Promise<void> {
+    const { store, perform } = this.#parts;
+    if (this.#stopping.signal.aborted) return;
+    const claim = await store.transact((tx) => claimTask(tx, taskId, this.#holder));
+    if (!claim) return;
+    run.claim = claim;
+    try {
+      await perform(claim, run.abort.signal);
+    } catch (error) {
+      if (!run.abort.signal.aborted) {
+        await store.insist(
+          (tx) => releaseClaim(tx, claim, { countsAsAttempt: !isPassing(error) }),
+          this.#stopped.signal,
+        );
+        throw error;
+      }
+    }
+    if (run.abort.signal.reason === "shutdown") {
+      await store.transact((tx) => releaseClaim(tx, claim, { countsAsAttempt: false }));
+    }
+  }
+}

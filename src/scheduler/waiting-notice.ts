@@ -1,0 +1,35 @@
+import type { Logger } from "pino";
+import { say } from "../messages/en.ts";
+import { isFirstIn } from "../store/expiring.ts";
+import { addReply } from "../store/replies.ts";
+import type { Store, Tx } from "../store/store.ts";
+import { findTask, openTasks } from "../store/tasks.ts";
+
+const PATIENCE_MS = 2000;
+const QUIET_MS = 10 * 60_000;
+
+/** Tells people that a message is queued, if it has waited two seconds: once for each run that they wait behind. */
+export function noticeWaiting(store: Store, log: Logger, until: AbortSignal): void {
+  async function check(taskId: number): Promise<void> {
+    if (until.aborted || (await findTask(store.db, taskId))?.state !== "queued") return;
+    await store.transact((tx) => tell(tx, taskId));
+  }
+  store.listen((signal) => {
+    if (signal.type !== "queued") return;
+    const { taskId } = signal;
+    const warn = (err: unknown): void => log.warn({ err, task: taskId }, "could not say that a task is queued");
+    setTimeout(() => check(taskId).catch(warn), PATIENCE_MS).unref();
+  }, until);
+}
+
+async function tell(tx: Tx, taskId: number): Promise<void> {
+  const task = await findTask(tx.db, taskId);
+  if (task?.state !== "queued") return;
+  const ahead = (await openTasks(tx.db, task.threadId)).filter((other) => other.id < taskId);
+  if (!(await isFirstIn(tx, QUIET_MS, `queued:${task.person}:${ahead[0]?.id ?? taskId}`))) return;
+  await addReply(
+    tx,
+    { conversationId: task.conversationId },
+    { markdown: say.queued(ahead.length), replyTo: task.request.replyTo },
+  );
+}

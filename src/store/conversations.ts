@@ -1,0 +1,53 @@
+import type { Address } from "../contract/incoming.ts";
+import type { Tx } from "./store.ts";
+import type { Db, Row } from "./tables.ts";
+
+export type Conversation = Row<"conversations">;
+
+export interface ConversationKey {
+  readonly channel: string;
+  readonly address: Address;
+  /** Left out when a group shares the conversation. */
+  readonly person?: string;
+}
+
+export function findConversation(db: Db, key: ConversationKey): Promise<Conversation | undefined> {
+  return db
+    .selectFrom("conversations")
+    .selectAll()
+    .where((row) => row.and(columnsOf(key)))
+    .executeTakeFirst();
+}
+
+export async function openConversation({ db, nowMs }: Tx, key: ConversationKey): Promise<Conversation> {
+  return (
+    (await findConversation(db, key)) ??
+    db
+      .insertInto("conversations")
+      .values({ ...columnsOf(key), active_at: nowMs })
+      .returningAll()
+      .executeTakeFirstOrThrow()
+  );
+}
+
+/** Where the bridge writes to a person first. */
+export function directConversation(tx: Tx, person: string): Promise<Conversation> {
+  return openConversation(tx, { channel: splitPerson(person).channel, address: { chat: "" }, person });
+}
+
+export function getConversation(db: Db, id: number): Promise<Conversation> {
+  return db.selectFrom("conversations").selectAll().where("id", "=", id).executeTakeFirstOrThrow();
+}
+
+export function addressOf({ chat, topic }: Conversation): Address {
+  return topic === "" ? { chat } : { chat, topic };
+}
+
+export function splitPerson(person: string): { channel: string; id: string } {
+  const colon = person.indexOf(":");
+  return { channel: person.slice(0, colon), id: person.slice(colon + 1) };
+}
+
+function columnsOf({ channel, address, person }: ConversationKey) {
+  return { channel, chat: address.chat, topic: address.topic ?? "", person: person ?? "" };
+}

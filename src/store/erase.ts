@@ -1,0 +1,51 @@
+import { threadPath } from "./folders.ts";
+import type { Tx } from "./store.ts";
+
+/** Erases a thread with its tasks, replies and files. Cancel its open tasks first. */
+export async function eraseThread(tx: Tx, threadId: string): Promise<void> {
+  const { db } = tx;
+  const taskIds = db.selectFrom("tasks").select("id").where("thread_id", "=", threadId);
+  await db.deleteFrom("replies").where("task_id", "in", taskIds).execute();
+  for (const table of ["tasks", "files", "questions"] as const) {
+    await db.deleteFrom(table).where("thread_id", "=", threadId).execute();
+  }
+  const thread = await db.deleteFrom("threads").where("id", "=", threadId).returningAll().executeTakeFirst();
+  if (!thread) return;
+  await db
+    .updateTable("conversations")
+    .set({ thread_id: null })
+    .where("id", "=", thread.conversation_id)
+    .where("thread_id", "=", threadId)
+    .execute();
+  await trash(tx, [threadPath(threadId)]);
+}
+
+/** Erases a person's own threads, and their part in shared ones. Their access stays. Cancel their open tasks first. */
+export async function erasePerson(tx: Tx, person: string): Promise<void> {
+  const { db } = tx;
+  const own = db.selectFrom("conversations").select("id").where("person", "=", person);
+  for (const { id } of await db.selectFrom("threads").select("id").where("conversation_id", "in", own).execute()) {
+    await eraseThread(tx, id);
+  }
+  const taskIds = db.selectFrom("tasks").select("id").where("person", "=", person);
+  await db.deleteFrom("replies").where("task_id", "in", taskIds).execute();
+  const tasks = await db.deleteFrom("tasks").where("person", "=", person).returning(["id", "thread_id"]).execute();
+  const files = await db.deleteFrom("files").where("person", "=", person).returningAll().execute();
+  await db.deleteFrom("questions").where("person", "=", person).execute();
+  await db.updateTable("people").set({ name: null }).where("person", "=", person).execute();
+  await trash(tx, [
+    ...tasks.map((task) => threadPath(task.thread_id, "outbox", String(task.id))),
+    ...files.map((file) => threadPath(file.thread_id, file.folder, file.name)),
+  ]);
+}
+
+async function trash({ db, signal }: Tx, paths: readonly string[]): Promise<void> {
+  for (const path of paths) {
+    await db
+      .insertInto("trash")
+      .values({ path })
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  }
+  signal({ type: "erased" });
+}

@@ -1,0 +1,50 @@
+import { Keyv, type KeyvStoreAdapter } from "keyv";
+import type { Tx } from "./store.ts";
+
+/** keyv on our own database, inside a transaction: for what expires or stands alone. */
+export function expiring<Value>(tx: Tx, namespace: string): Keyv<Value> {
+  return new Keyv<Value>({ store: adapter(tx, `${namespace}:`), namespace, throwOnErrors: true });
+}
+
+/** True at most once in each period for a key: for notices that must not repeat. */
+export async function isFirstIn(tx: Tx, periodMs: number, key: string): Promise<boolean> {
+  const recent = expiring<true>(tx, "recent");
+  return !(await recent.get(key)) && recent.set(key, true, periodMs);
+}
+
+export async function valuesOf<Value>(keyv: Keyv<Value>): Promise<Value[]> {
+  const values: Value[] = [];
+  for await (const [, value] of keyv.iterator?.(keyv.namespace) ?? []) values.push(value as Value);
+  return values;
+}
+
+function adapter({ db, nowMs }: Tx, prefix: string): KeyvStoreAdapter {
+  const store: KeyvStoreAdapter = {
+    // keyv iterates only over stores whose dialect it knows.
+    opts: { dialect: "sqlite" },
+    on: () => store,
+    async get<Value>(key: string) {
+      const row = await db.selectFrom("expiring").select("value").where("key", "=", key).executeTakeFirst();
+      return row?.value as Value | undefined;
+    },
+    async set(key, value: string, ttlMs) {
+      const entry = { value, expires_at: ttlMs ? nowMs + ttlMs : null };
+      await db
+        .insertInto("expiring")
+        .values({ key, ...entry })
+        .onConflict((conflict) => conflict.column("key").doUpdateSet(entry))
+        .execute();
+    },
+    async delete(key) {
+      return (await db.deleteFrom("expiring").where("key", "=", key).executeTakeFirst()).numDeletedRows > 0n;
+    },
+    async clear() {
+      await db.deleteFrom("expiring").where("key", "like", `${prefix}%`).execute();
+    },
+    async *iterator<Value>() {
+      const rows = await db.selectFrom("expiring").selectAll().where("key", "like", `${prefix}%`).execute();
+      for (const row of rows) yield [row.key, row.value as Awaited<Value>];
+    },
+  };
+  return store;
+}

@@ -1,0 +1,66 @@
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import type { Logger } from "pino";
+import type { Store } from "./store.ts";
+
+const HOUR_MS = 3_600_000;
+/** Far longer than any platform goes on redelivering. */
+const SEEN_MS = 30 * 24 * HOUR_MS;
+
+/** Removes from disk what was erased or has expired. */
+export class Janitor {
+  readonly #store: Store;
+  readonly #log: Logger;
+  readonly #cancelledRunsEnded: () => Promise<void>;
+  #working: Promise<void> = Promise.resolve();
+
+  /** A run that was cancelled may write to its thread's folder until it has ended. */
+  constructor(store: Store, log: Logger, cancelledRunsEnded: () => Promise<void>) {
+    this.#store = store;
+    this.#log = log;
+    this.#cancelledRunsEnded = cancelledRunsEnded;
+  }
+
+  start(until: AbortSignal): void {
+    const tidy = (): void => {
+      this.#then(() => this.#emptyTrash());
+      this.#then(() => this.#dropExpired());
+    };
+    const timer = setInterval(tidy, HOUR_MS).unref();
+    until.addEventListener("abort", () => clearInterval(timer));
+    this.#store.listen((signal) => signal.type === "erased" && this.#then(() => this.#emptyTrash()), until);
+    tidy();
+  }
+
+  settled(): Promise<void> {
+    return this.#working;
+  }
+
+  #then(chore: () => Promise<void>): void {
+    this.#working = this.#working
+      .then(chore)
+      .catch((err) => this.#log.error({ err }, "could not tidy the state folder"));
+  }
+
+  async #emptyTrash(): Promise<void> {
+    const trash = await this.#store.db.selectFrom("trash").select("path").execute();
+    await this.#cancelledRunsEnded();
+    await Promise.all(
+      trash.map(async ({ path }) => {
+        await rm(join(this.#store.dir, path), { recursive: true, force: true });
+        await this.#store.transact(({ db }) => db.deleteFrom("trash").where("path", "=", path).execute());
+      }),
+    );
+    await this.#store.scrub();
+  }
+
+  async #dropExpired(): Promise<void> {
+    await this.#store.transact(async ({ db, nowMs }) => {
+      await db.deleteFrom("expiring").where("expires_at", "<", nowMs).execute();
+      await db
+        .deleteFrom("seen")
+        .where("received_at", "<", nowMs - SEEN_MS)
+        .execute();
+    });
+  }
+}

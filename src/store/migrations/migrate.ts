@@ -1,0 +1,23 @@
+import type { Kysely } from "kysely";
+import { ConfigError } from "../../config/error.ts";
+import type { Db } from "../tables.ts";
+import { first } from "./001-first.ts";
+
+/** Append only. A database's version is the number of these that it has run. */
+const MIGRATIONS: readonly ((db: Kysely<unknown>) => Promise<void>)[] = [first];
+
+/** Call it inside a transaction, so that two processes starting together take turns. */
+export async function migrate(db: Db): Promise<void> {
+  await db.schema.createTable("schema_version").ifNotExists().addColumn("version", "integer").execute();
+  const version = (await db.selectFrom("schema_version").select("version").executeTakeFirst())?.version ?? 0;
+  if (version === MIGRATIONS.length) return;
+  if (version > MIGRATIONS.length) {
+    throw new ConfigError(
+      `The database was written by a newer deerbridge (format ${version}; this one reads up to ${MIGRATIONS.length}). ` +
+        "It was left untouched. Upgrade deerbridge, or point state_dir elsewhere.",
+    );
+  }
+  for (const migration of MIGRATIONS.slice(version)) await migration(db as Kysely<unknown>);
+  await db.deleteFrom("schema_version").execute();
+  await db.insertInto("schema_version").values({ version: MIGRATIONS.length }).execute();
+}

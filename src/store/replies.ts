@@ -1,0 +1,137 @@
+import { randomBytes } from "node:crypto";
+import type { Choice } from "../contract/channel.ts";
+import type { MessageId } from "../contract/incoming.ts";
+import type { LocalFile } from "../contract/run.ts";
+import type { Tx } from "./store.ts";
+import type { Db } from "./tables.ts";
+
+export interface TextContent {
+  readonly markdown: string;
+  readonly choices?: readonly Choice[];
+  readonly replyTo?: MessageId;
+  /** Messages that it is written over, in order. Those left over are removed. */
+  readonly replaces?: readonly MessageId[];
+  /** It stands in for a reply that could not be sent. */
+  readonly isApology?: boolean;
+}
+
+export interface FileContent {
+  /** Its path is relative to the state folder. The file belongs to the reply, and goes when the reply has left. */
+  readonly file: LocalFile;
+}
+
+export type ReplyContent = TextContent | FileContent;
+
+export interface Reply {
+  readonly id: number;
+  readonly key: string;
+  readonly taskId?: number;
+  readonly content: ReplyContent;
+  readonly piecesSent: number;
+  readonly createdAtMs: number;
+}
+
+export interface Recipient {
+  readonly conversationId: number;
+  readonly taskId?: number;
+}
+
+export async function addReply({ db, nowMs, signal }: Tx, to: Recipient, content: ReplyContent): Promise<void> {
+  await db
+    .insertInto("replies")
+    .values({
+      conversation_id: to.conversationId,
+      task_id: to.taskId ?? null,
+      key: newKey(),
+      state: "pending",
+      content: JSON.stringify(content),
+      created_at: nowMs,
+    })
+    .execute();
+  signal({ type: "reply", conversationId: to.conversationId });
+}
+
+export async function removeDraft(tx: Tx, conversationId: number, ids: readonly MessageId[]): Promise<void> {
+  if (ids.length > 0) await addReply(tx, { conversationId }, { markdown: "", replaces: ids });
+}
+
+export async function nextReply(db: Db, conversationId: number): Promise<Reply | undefined> {
+  const row = await db
+    .selectFrom("replies")
+    .selectAll()
+    .where("state", "=", "pending")
+    .where("conversation_id", "=", conversationId)
+    .orderBy("id")
+    .limit(1)
+    .executeTakeFirst();
+  if (!row) return undefined;
+  return {
+    id: row.id,
+    key: row.key,
+    taskId: row.task_id ?? undefined,
+    content: JSON.parse(row.content),
+    piecesSent: row.pieces_sent,
+    createdAtMs: row.created_at,
+  };
+}
+
+/** Returns false if the reply was erased meanwhile. */
+export async function recordPiece({ db }: Tx, id: number, piecesSent: number): Promise<boolean> {
+  const result = await db
+    .updateTable("replies")
+    .set({ pieces_sent: piecesSent })
+    .where("id", "=", id)
+    .executeTakeFirst();
+  return result.numUpdatedRows > 0n;
+}
+
+export async function endReply(
+  { db, nowMs }: Tx,
+  id: number,
+  ending: { messageId?: MessageId; error?: string },
+): Promise<void> {
+  await db
+    .updateTable("replies")
+    .set({
+      state: ending.error === undefined ? "sent" : "failed",
+      content: "",
+      message_id: ending.messageId ?? null,
+      error: ending.error ?? null,
+      ended_at: nowMs,
+    })
+    .where("id", "=", id)
+    .execute();
+}
+
+/** Gives a reply other content, keeping its place in the order. The new key keeps it apart from what was tried. */
+export async function rewriteReply({ db }: Tx, id: number, content: ReplyContent): Promise<void> {
+  await db
+    .updateTable("replies")
+    .set({ content: JSON.stringify(content), key: newKey(), pieces_sent: 0 })
+    .where("id", "=", id)
+    .execute();
+}
+
+/** The task that one of the bot's own messages in this chat answered. */
+export async function taskAnsweredBy(
+  db: Db,
+  conversationId: number,
+  messageId: MessageId,
+): Promise<number | undefined> {
+  const row = await db
+    .selectFrom("replies")
+    .innerJoin("conversations as there", "there.id", "replies.conversation_id")
+    .innerJoin("conversations as here", (join) =>
+      join.onRef("here.channel", "=", "there.channel").onRef("here.chat", "=", "there.chat"),
+    )
+    .select("task_id")
+    .where("here.id", "=", conversationId)
+    .where("message_id", "=", messageId)
+    .executeTakeFirst();
+  return row?.task_id ?? undefined;
+}
+
+/** Leaves room for a piece's number within the 25 characters that channels are promised. */
+export function newKey(): string {
+  return randomBytes(9).toString("hex");
+}

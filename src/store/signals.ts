@@ -1,0 +1,10 @@
+/** News of a commit, for the parts that wait for work. A lost signal loses nothing: each part also scans at start. */
+export type Signal =
+  | { readonly type: "queued"; readonly taskId: number; readonly threadId: string; readonly person: string }
+  | { readonly type: "cancelled"; readonly taskId: number }
+  | { readonly type: "reply"; readonly conversationId: number }
+  | { readonly type: "held"; readonly channel: string; readonly conversationId: number; readonly untilMs: number }
+  /** Text or files were erased, and their traces on disk should go too. */
+  | { readonly type: "erased" }
+  /** Another process changed the database. */
+  | { readonly type: "rescan" };

@@ -1,0 +1,77 @@
+import { DatabaseSync } from "@photostructure/sqlite";
+import { Kysely, SqliteDialect, type SqliteStatement } from "kysely";
+import type { Db } from "./tables.ts";
+
+/** The database cannot be used now, through no fault of the query: the disk is full, say. The same work may succeed later. */
+export class StoreUnavailable extends Error {
+  override readonly name = "StoreUnavailable";
+}
+
+/** Whether an error comes from the database or the disk, and so says nothing about the work that met it. */
+export function isPassing(error: unknown): boolean {
+  return (
+    error instanceof StoreUnavailable || ["ENOSPC", "EDQUOT"].includes((error as NodeJS.ErrnoException)?.code ?? "")
+  );
+}
+
+const BUSY = 5;
+/** Busy, locked, out of memory, read-only, I/O error, corrupt, full, cannot open, not a database. */
+const UNAVAILABLE: ReadonlySet<number> = new Set([BUSY, 6, 7, 8, 10, 11, 13, 14, 26]);
+const MAX_CACHED_STATEMENTS = 500;
+
+export function openSqlite(path: string): Db {
+  const database = guarded(() => {
+    const opened = new DatabaseSync(path);
+    // secure_delete overwrites erased text, which would otherwise linger in free pages.
+    opened.exec("pragma busy_timeout=5000; pragma journal_mode=WAL; pragma synchronous=FULL; pragma secure_delete=ON");
+    return opened;
+  });
+  const statements = new Map<string, SqliteStatement>();
+
+  function prepare(sql: string): SqliteStatement {
+    const cached = statements.get(sql);
+    if (cached) return cached;
+    const native = guarded(() => database.prepare(sql));
+    const statement: SqliteStatement = {
+      reader: native.columns().length > 0,
+      all: (parameters) => guarded(() => native.all(...parameters)),
+      run: (parameters) => guarded(() => native.run(...parameters)),
+      iterate: (parameters) => native.iterate(...parameters),
+    };
+    if (statements.size >= MAX_CACHED_STATEMENTS) statements.clear();
+    statements.set(sql, statement);
+    return statement;
+  }
+
+  return new Kysely({ dialect: new SqliteDialect({ database: { prepare, close: () => database.close() } }) });
+}
+
+/** Takes a lock that the system frees when this process ends, however it ends. Undefined if another process has it. */
+export function tryLock(path: string): Disposer | undefined {
+  const database = new DatabaseSync(path);
+  try {
+    database.exec("pragma journal_mode=OFF; begin exclusive");
+    return () => database.close();
+  } catch (error) {
+    database.close();
+    if (codeOf(error) === BUSY) return undefined;
+    throw error;
+  }
+}
+
+type Disposer = () => void;
+
+function guarded<T>(call: () => T): T {
+  try {
+    return call();
+  } catch (cause) {
+    if (!UNAVAILABLE.has(codeOf(cause))) throw cause;
+    const reason = (cause as Error).message;
+    throw new StoreUnavailable(`The database cannot be used (${reason}). Check state_dir and its disk.`, { cause });
+  }
+}
+
+function codeOf(error: unknown): number {
+  // The low byte of an extended result code is the primary one.
+  return ((error as { errcode?: number }).errcode ?? 0) & 0xff;
+}

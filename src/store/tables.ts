@@ -1,0 +1,89 @@
+import type { Generated, Kysely, Selectable } from "kysely";
+
+/** SQLite cannot bind a boolean. */
+export type Flag = 0 | 1;
+
+/**
+ * Times are milliseconds since the epoch. People's text is stored inside JSON, because neither database keeps a NUL
+ * in a text column.
+ */
+export interface Tables {
+  schema_version: { version: number };
+  /** keyv's entries. */
+  expiring: { key: string; value: string; expires_at: number | null };
+  /** The events that were accepted, so that a redelivery does nothing. */
+  seen: { channel: string; key: string; received_at: number };
+  /** Access given or taken at run time. The config holds the rest. */
+  people: { person: string; standing: "owner" | "allowed" | "revoked"; name: string | null; since: number };
+  conversations: {
+    id: Generated<number>;
+    channel: string;
+    /** Empty for the direct chat with `person`, which the channel looks up when it sends. */
+    chat: string;
+    topic: string;
+    /** Whose it is. Empty when a group shares it. */
+    person: string;
+    thread_id: string | null;
+    active_at: number;
+  };
+  /** Events that wait for the rest of an album or a long paste, and those that arrived behind them. */
+  held: { id: Generated<number>; conversation_id: number; event: string; received_at: number };
+  threads: { id: string; conversation_id: number; agent: string | null; created_at: number };
+  tasks: {
+    id: Generated<number>;
+    thread_id: string;
+    conversation_id: number;
+    channel: string;
+    person: string;
+    state: "queued" | "running" | "done" | "asked" | "failed" | "cancelled";
+    agent: string;
+    request: string;
+    /** Null until its attachments are downloaded. */
+    file_ids: string | null;
+    /** The question that it answers. */
+    answers: string | null;
+    is_erased: Generated<Flag>;
+    holder: string | null;
+    attempts: Generated<number>;
+    /** The messages that show its progress, which its answer replaces. */
+    draft_ids: string | null;
+    result: string | null;
+    received_at: number;
+    started_at: number | null;
+    ended_at: number | null;
+  };
+  files: {
+    id: Generated<number>;
+    thread_id: string;
+    person: string;
+    folder: "uploads" | "outputs";
+    /** Unique in its folder. */
+    name: string;
+    /** What its sender called it. */
+    given_name: string;
+    media_type: string;
+    bytes: number;
+  };
+  questions: { thread_id: string; person: string; question: string; expires_at: number };
+  replies: {
+    id: Generated<number>;
+    conversation_id: number;
+    task_id: number | null;
+    key: string;
+    state: "pending" | "sent" | "failed";
+    /** Emptied once it has left. */
+    content: string;
+    /** How many of its pieces have arrived. */
+    pieces_sent: Generated<number>;
+    /** The platform's id of the latest piece. */
+    message_id: string | null;
+    error: string | null;
+    created_at: number;
+    ended_at: number | null;
+  };
+  /** Paths in the state folder whose rows are gone. Listing them lets an erasure survive a crash. */
+  trash: { path: string };
+}
+
+export type Db = Kysely<Tables>;
+export type Row<Table extends keyof Tables> = Selectable<Tables[Table]>;

@@ -1,0 +1,152 @@
+import type { AgentResult } from "../contract/agent.ts";
+import type { Attachment, MessageId, Quote } from "../contract/incoming.ts";
+import type { Tx } from "./store.ts";
+import type { Db, Row } from "./tables.ts";
+
+/** What a person asked for. */
+export interface TaskRequest {
+  readonly text: string;
+  readonly attachments: readonly Attachment[];
+  readonly quote?: Quote;
+  readonly messageId: MessageId;
+  /** The message that answers point at, where others are talking too. */
+  readonly replyTo?: MessageId;
+  readonly senderName: string;
+  readonly isOwner: boolean;
+  readonly isDirect: boolean;
+  /** It names its agent, so it is never the answer to a question. */
+  readonly byCommand: boolean;
+  /** It repeats an earlier task, so it is never the answer to a question either. */
+  readonly isRetry?: boolean;
+}
+
+/** What a run that asked left for the run that gets the answer. */
+export interface Question {
+  readonly agent: string;
+  readonly state: unknown;
+  readonly fileIds: readonly number[];
+  readonly secret: boolean;
+}
+
+export interface Task {
+  readonly id: number;
+  readonly threadId: string;
+  readonly conversationId: number;
+  readonly channel: string;
+  readonly person: string;
+  readonly state: Row<"tasks">["state"];
+  readonly agent: string;
+  readonly request: TaskRequest;
+  /** Undefined until its attachments are downloaded. */
+  readonly fileIds?: readonly number[];
+  readonly answers?: Question;
+  readonly draftIds: readonly MessageId[];
+  readonly result?: AgentResult;
+  readonly attempts: number;
+  /** Its text was a secret, and is gone. */
+  readonly isErased: boolean;
+  readonly receivedAtMs: number;
+  readonly startedAtMs?: number;
+}
+
+export type NewTask = Pick<
+  Task,
+  "threadId" | "conversationId" | "channel" | "person" | "agent" | "request" | "fileIds" | "answers"
+>;
+
+export async function addTask({ db, nowMs, signal }: Tx, task: NewTask): Promise<number> {
+  const { id } = await db
+    .insertInto("tasks")
+    .values({
+      thread_id: task.threadId,
+      conversation_id: task.conversationId,
+      channel: task.channel,
+      person: task.person,
+      state: "queued",
+      agent: task.agent,
+      request: JSON.stringify(task.request),
+      file_ids: task.fileIds ? JSON.stringify(task.fileIds) : null,
+      answers: task.answers ? JSON.stringify(task.answers) : null,
+      received_at: nowMs,
+    })
+    .returning("id")
+    .executeTakeFirstOrThrow();
+  signal({ type: "queued", taskId: id, threadId: task.threadId, person: task.person });
+  return id;
+}
+
+export async function findTask(db: Db, id: number): Promise<Task | undefined> {
+  const row = await db.selectFrom("tasks").selectAll().where("id", "=", id).executeTakeFirst();
+  return row && taskFrom(row);
+}
+
+/** A thread's running task and then its queue, in order. */
+export async function openTasks(db: Db, threadId: string): Promise<Task[]> {
+  const rows = await db
+    .selectFrom("tasks")
+    .selectAll()
+    .where("state", "in", ["running", "queued"])
+    .where("thread_id", "=", threadId)
+    .execute();
+  return rows.map(taskFrom).sort((a, b) => a.id - b.id);
+}
+
+export async function countQueued(db: Db, threadId: string): Promise<number> {
+  const { count } = await db
+    .selectFrom("tasks")
+    .select((row) => row.fn.countAll<number>().as("count"))
+    .where("state", "=", "queued")
+    .where("thread_id", "=", threadId)
+    .executeTakeFirstOrThrow();
+  return count;
+}
+
+/** A person's latest task in a thread, leaving out those that carried a secret. */
+export async function latestTask(db: Db, threadId: string, person: string): Promise<Task | undefined> {
+  const row = await db
+    .selectFrom("tasks")
+    .selectAll()
+    .where("thread_id", "=", threadId)
+    .where("person", "=", person)
+    .where("is_erased", "=", 0)
+    .orderBy("id", "desc")
+    .limit(1)
+    .executeTakeFirst();
+  return row && taskFrom(row);
+}
+
+/** Overwrites the text of a task that may hold a secret. */
+export async function eraseText({ db, signal }: Tx, task: Task): Promise<void> {
+  const request: TaskRequest = { ...task.request, text: "", quote: undefined };
+  await db
+    .updateTable("tasks")
+    .set({ request: JSON.stringify(request), is_erased: 1 })
+    .where("id", "=", task.id)
+    .execute();
+  signal({ type: "erased" });
+}
+
+export function taskFrom(row: Row<"tasks">): Task {
+  return {
+    id: row.id,
+    threadId: row.thread_id,
+    conversationId: row.conversation_id,
+    channel: row.channel,
+    person: row.person,
+    state: row.state,
+    agent: row.agent,
+    request: JSON.parse(row.request),
+    fileIds: parse(row.file_ids),
+    answers: parse(row.answers),
+    draftIds: parse(row.draft_ids) ?? [],
+    result: parse(row.result),
+    attempts: row.attempts,
+    isErased: row.is_erased === 1,
+    receivedAtMs: row.received_at,
+    startedAtMs: row.started_at ?? undefined,
+  };
+}
+
+function parse<T>(json: string | null): T | undefined {
+  return json === null ? undefined : JSON.parse(json);
+}

@@ -1,0 +1,39 @@
+import { updateHeld } from "../scheduler/claims.ts";
+import { dropQuestion, findQuestion } from "../store/questions.ts";
+import { eraseText, type Question, type Task, type TaskRequest } from "../store/tasks.ts";
+import { type Work, whileHeld } from "./work.ts";
+
+type Match = "answer" | "late secret" | "new request";
+
+/** What the next task of the person who was asked is to their question. */
+function matchOf(request: TaskRequest, question: Question & { expiresAtMs: number }, receivedAtMs: number): Match {
+  const quotedFiles = request.quote?.isOwn === false ? request.quote.attachments.length : 0;
+  if (request.byCommand || request.isRetry || request.attachments.length + quotedFiles > 0) return "new request";
+  if (receivedAtMs < question.expiresAtMs) return "answer";
+  return question.secret ? "late secret" : "new request";
+}
+
+/**
+ * Settles the sender's open question, if any, now that their next task is at the front of the queue.
+ * An answer takes on the agent, files and state of the run that asked. Undefined for a secret that came too late.
+ */
+export async function settleQuestion(work: Work): Promise<Task | undefined> {
+  const { task } = work.claim;
+  if (task.isErased) return undefined;
+  const question = task.answers ? undefined : await findQuestion(work.store.db, task);
+  if (!question) return task;
+  return whileHeld(work, async (tx) => {
+    await dropQuestion(tx, task);
+    const match = matchOf(task.request, question, task.receivedAtMs);
+    if (match === "new request") return task;
+    if (match === "late secret") {
+      await eraseText(tx, task);
+      return undefined;
+    }
+    const { agent, fileIds } = question;
+    await updateHeld(tx.db, work.claim)
+      .set({ agent, file_ids: JSON.stringify(fileIds), answers: JSON.stringify(question) })
+      .execute();
+    return { ...task, agent, fileIds, answers: question };
+  });
+}

@@ -1,0 +1,80 @@
+import type { Address, MessageId } from "../contract/incoming.ts";
+import { Draft } from "../delivery/draft.ts";
+import { say } from "../messages/en.ts";
+import { type Claim, updateHeld } from "../scheduler/claims.ts";
+import { addressOf, getConversation } from "../store/conversations.ts";
+import { removeDraft } from "../store/replies.ts";
+import { isPassing } from "../store/sqlite.ts";
+import { attempt } from "./attempt.ts";
+import { commitEnding, type Ending, refusal } from "./ending.ts";
+import { ClaimLost, type TaskParts, type Work } from "./work.ts";
+
+/** A task that was under way at this many crashes may be their cause. */
+const MAX_ATTEMPTS = 5;
+/** An answer that comes sooner needs no sign that work has begun. */
+const ACTIVITY_AFTER_MS = 100;
+
+/** Runs a claimed task in view of its chat, and commits its end. If it throws, the task is tried again. */
+export async function perform(parts: TaskParts, claim: Claim, signal: AbortSignal): Promise<void> {
+  const { task } = claim;
+  const channel = parts.channels.get(task.channel);
+  if (!channel) throw new Error(`The channel ${task.channel} is not configured.`);
+  const work: Work = { ...parts, claim, channel, signal, log: parts.log.child({ task: task.id }) };
+  const to = addressOf(await getConversation(work.store.db, task.conversationId));
+  const draft = openDraft(work, to);
+  const endActivity = showActivity(work, to);
+  try {
+    draft.show(say.run.working());
+    const ending = await endingAfter(work, () => attempt(work, (event) => draft.show(say.run.working(event.text))));
+    await commitEnding(work, ending, await draft.close());
+    const { agent, exec_time_ms, ...result } = ending.run?.result ?? {};
+    const error = "error" in result ? result.error : undefined;
+    work.log.info({ state: ending.state, agent, error, ms: exec_time_ms }, "task ended");
+  } catch (error) {
+    if (!(error instanceof ClaimLost)) throw error;
+  } finally {
+    endActivity();
+    await draft.close();
+  }
+}
+
+/** A fault of the bridge ends the task with a notice, unless waiting may mend it. */
+async function endingAfter({ claim: { task }, signal, log }: Work, run: () => Promise<Ending>): Promise<Ending> {
+  if (task.attempts > MAX_ATTEMPTS) {
+    log.error("task set aside after repeated crashes");
+    return refusal(say.run.setAside(task.id));
+  }
+  try {
+    return await run();
+  } catch (err) {
+    if (signal.aborted || err instanceof ClaimLost || isPassing(err)) throw err;
+    log.error({ err }, "task failed inside the bridge");
+    return refusal(say.run.internalError(task.id));
+  }
+}
+
+function openDraft({ store, outbox, claim, channel, log }: Work, to: Address): Draft {
+  const { conversationId, request, draftIds } = claim.task;
+  const saveIds = (ids: readonly MessageId[]): Promise<void> =>
+    store.transact(async (tx) => {
+      const saved = await updateHeld(tx.db, claim)
+        .set({ draft_ids: JSON.stringify(ids) })
+        .executeTakeFirst();
+      if (saved.numUpdatedRows === 0n) await removeDraft(tx, conversationId, ids);
+    });
+  const isBlocked = (): boolean => outbox.isBusy(conversationId);
+  return new Draft({ channel, to, replyTo: request.replyTo, ids: draftIds, log, isBlocked, saveIds });
+}
+
+/** Returns how to end it. */
+function showActivity({ channel, claim }: Work, to: Address): () => void {
+  let activity: AbortController | undefined;
+  const timer = setTimeout(() => {
+    activity = new AbortController();
+    void channel.showActivity?.(to, claim.task.request.messageId, activity.signal);
+  }, ACTIVITY_AFTER_MS);
+  return () => {
+    clearTimeout(timer);
+    activity?.abort();
+  };
+}

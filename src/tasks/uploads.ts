@@ -1,0 +1,120 @@
+import { createReadStream } from "node:fs";
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import { ChannelError } from "../contract/channel.ts";
+import type { Attachment } from "../contract/incoming.ts";
+import { say } from "../messages/en.ts";
+import { updateHeld } from "../scheduler/claims.ts";
+import { addFile, filesById, filesOfThread, localFile, type ThreadFile } from "../store/files.ts";
+import { flush, freeName, safeName, threadPath } from "../store/folders.ts";
+import { mediaTypeOf } from "../store/media-type.ts";
+import { addReply, taskAnsweredBy } from "../store/replies.ts";
+import { findTask, type Task } from "../store/tasks.ts";
+import { type Bytes, download, TooBig } from "./download.ts";
+import { type Work, whileHeld } from "./work.ts";
+
+const MIB = 1024 * 1024;
+
+interface Source extends Omit<Attachment, "ref"> {
+  readonly maxBytes: number;
+  readonly read: Bytes;
+}
+
+/**
+ * Brings a task's files into its thread, once. A file that cannot be fetched is named in a reply, and the task goes on
+ * with the others. `refusals` is filled only when none is left, and the task should end with them.
+ */
+export async function gatherFiles(work: Work, task: Task): Promise<{ files: ThreadFile[]; refusals: string[] }> {
+  const { store } = work;
+  if (task.fileIds) return { files: await filesById(store.db, task.fileIds), refusals: [] };
+  const originals = await originalsOfQuote(work, task);
+  const isHere = originals.every((file) => file.thread_id === task.threadId);
+  const kept = isHere ? originals : [];
+  const sources = originals.length === 0 ? attachmentsOf(work, task) : isHere ? [] : copiesOf(work, originals);
+  if (kept.length + sources.length === 0) return { files: [], refusals: [] };
+
+  const { saved, refusals } = await saveAll(work, task, sources);
+  if (kept.length + saved.length === 0) return { files: [], refusals };
+  const files = await whileHeld(work, async (tx, { conversationId }) => {
+    const all = [...kept];
+    for (const file of saved) all.push({ ...file, id: await addFile(tx, file) });
+    await updateHeld(tx.db, work.claim)
+      .set({ file_ids: JSON.stringify(all.map((file) => file.id)) })
+      .execute();
+    if (refusals.length > 0) {
+      const notice = { markdown: refusals.join("\n\n"), replyTo: task.request.replyTo };
+      await addReply(tx, { conversationId, taskId: task.id }, notice);
+    }
+    return all;
+  });
+  return { files, refusals: [] };
+}
+
+/** A reply to what a file agent answered means the files that it worked on, not its result. */
+async function originalsOfQuote({ store, registry }: Work, { request, conversationId }: Task): Promise<ThreadFile[]> {
+  if (!request.quote?.isOwn || request.attachments.length > 0) return [];
+  const taskId = await taskAnsweredBy(store.db, conversationId, request.quote.id);
+  const earlier = taskId === undefined ? undefined : await findTask(store.db, taskId);
+  if (!earlier?.fileIds || !registry.agent(earlier.agent)?.accepts.length) return [];
+  return filesById(store.db, earlier.fileIds);
+}
+
+function attachmentsOf({ channel: { files }, config }: Work, { request }: Task): Source[] {
+  if (!files) return [];
+  // People reply to the bot just to address it, so its own file counts only when they bring none.
+  const quoted = request.quote?.isOwn && request.attachments.length > 0 ? [] : (request.quote?.attachments ?? []);
+  return [...request.attachments, ...quoted].map((attachment) => ({
+    ...attachment,
+    maxBytes: Math.min(files.maxDownloadBytes, config.limits.file_mb * MIB),
+    read: (signal) => files.download(attachment, signal),
+  }));
+}
+
+function copiesOf({ store }: Work, files: readonly ThreadFile[]): Source[] {
+  return files
+    .map((file) => localFile(store.dir, file))
+    .map((file) => ({ ...file, maxBytes: file.bytes, read: (signal) => createReadStream(file.path, { signal }) }));
+}
+
+async function saveAll({ store, config, signal, log }: Work, task: Task, sources: readonly Source[]) {
+  const folder = join(store.dir, threadPath(task.threadId, "uploads"));
+  await mkdir(folder, { recursive: true });
+  const existing = await filesOfThread(store.db, task.threadId);
+  const taken = new Set(existing.filter((file) => file.folder === "uploads").map((file) => file.name.toLowerCase()));
+  let roomBytes = config.limits.thread_disk_mb * MIB - existing.reduce((sum, file) => sum + file.bytes, 0);
+  const saved: Omit<ThreadFile, "id">[] = [];
+  const refusals: string[] = [];
+
+  for (const source of sources) {
+    const given_name = safeName(source.name);
+    const name = freeName(given_name, (candidate) => taken.has(candidate.toLowerCase()));
+    const path = join(folder, name);
+    const maxBytes = Math.min(source.maxBytes, roomBytes);
+    try {
+      if ((source.bytes ?? 0) > maxBytes) throw new TooBig();
+      const bytes = await download(source.read, path, maxBytes, signal);
+      const media_type = await mediaTypeOf(path, name, source.mediaType);
+      saved.push({
+        thread_id: task.threadId,
+        person: task.person,
+        folder: "uploads",
+        name,
+        given_name,
+        media_type,
+        bytes,
+      });
+      taken.add(name.toLowerCase());
+      roomBytes -= bytes;
+    } catch (error) {
+      signal.throwIfAborted();
+      if (error instanceof ChannelError) {
+        log.warn(`could not download a file: ${error.message}`);
+        refusals.push(say.files.notDownloaded(given_name, error.message));
+      } else if (!(error instanceof TooBig)) throw error;
+      else if (maxBytes === source.maxBytes) refusals.push(say.files.tooBig(given_name, maxBytes));
+      else refusals.push(say.files.threadFull(given_name, config.limits.thread_disk_mb * MIB));
+    }
+  }
+  await flush(folder);
+  return { saved, refusals };
+}
