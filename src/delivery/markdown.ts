@@ -1,16 +1,14 @@
 import type { Definition, Nodes, Paragraph, Parent, Root, RootContent } from "mdast";
-import { fromMarkdown, type Options } from "mdast-util-from-markdown";
+import { fromMarkdown } from "mdast-util-from-markdown";
 import { gfmFromMarkdown } from "mdast-util-gfm";
 import { cjkFriendlyExtension } from "micromark-extension-cjk-friendly";
 import { gfm } from "micromark-extension-gfm";
-
-type Syntax = NonNullable<Options["extensions"]>[number];
-type Construct = Extract<NonNullable<Syntax["text"]>[string], { tokenize: unknown }>;
+import { type Syntax, TooComplex, workMeter } from "./markdown-meter.ts";
 
 /** More than a chat shows of one answer. What follows stays plain text. */
 const MAX_PARSED_CHARS = 80_000;
+const MAX_PARSED_LINES = 3000;
 const MAX_DEPTH = 40;
-const MAX_WORK = 3_000_000;
 
 const SYNTAX: Syntax[] = [
   gfm({ singleTilde: false }),
@@ -20,24 +18,28 @@ const SYNTAX: Syntax[] = [
 // GFM's second pass would make links even of addresses that were escaped.
 const TREE_BUILDERS = gfmFromMarkdown().map((builder) => ({ ...builder, transforms: [] }));
 
-class TooComplex extends Error {}
-
 /**
  * Parses GFM into a tree in which every node stands alone: references become links, and footnotes and raw HTML
  * become text. A single newline stays in the text. What is too tangled to parse quickly comes back as plain text.
  */
 export function parseMarkdown(text: string): Root {
-  const source = text.replace(/\r\n?/g, "\n");
-  const end = source.length <= MAX_PARSED_CHARS ? source.length : source.lastIndexOf("\n", MAX_PARSED_CHARS) + 1;
+  const source = text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+  let end = source.slice(0, MAX_PARSED_CHARS).split("\n", MAX_PARSED_LINES).join("\n").length;
+  // Each try takes less, so the text well before a tangle keeps its formatting.
+  for (; ; end = Math.floor(end / 4)) {
+    if (end < source.length) end = Math.max(0, source.lastIndexOf("\n", end));
+    const parsed = tryParsing(source.slice(0, end));
+    if (parsed) return { type: "root", children: [...parsed, ...plain(source.slice(end))] };
+  }
+}
+
+function tryParsing(source: string): RootContent[] | undefined {
   try {
-    const root = fromMarkdown(source.slice(0, end), {
-      extensions: [...SYNTAX, workMeter()],
-      mdastExtensions: TREE_BUILDERS,
-    });
+    const root = fromMarkdown(source, { extensions: [...SYNTAX, workMeter(source)], mdastExtensions: TREE_BUILDERS });
     resolveReferences(root, source);
-    return { type: "root", children: [...root.children, ...plain(source.slice(end))] };
+    return root.children;
   } catch (error) {
-    if (error instanceof TooComplex || error instanceof RangeError) return { type: "root", children: plain(source) };
+    if (error instanceof TooComplex || error instanceof RangeError) return undefined;
     throw error;
   }
 }
@@ -45,24 +47,6 @@ export function parseMarkdown(text: string): Root {
 function plain(text: string): Paragraph[] {
   const value = text.trim();
   return value ? [{ type: "paragraph", children: [{ type: "text", value }] }] : [];
-}
-
-/**
- * A syntax that matches nothing, and stops the parser once it has worked too hard. At each of these marks the parser
- * may look back over all that it has read, so that is what a mark costs. Unlike a clock, this gives one text one result.
- */
-function workMeter(): Syntax {
-  let work = 0;
-  const meter: Construct = {
-    tokenize(_effects, _ok, nok) {
-      work += this.events.length;
-      if (work > MAX_WORK) throw new TooComplex();
-      return nok;
-    },
-  };
-  const at = (marks: string): Record<number, Construct> =>
-    Object.fromEntries([...marks].map((mark) => [mark.charCodeAt(0), meter]));
-  return { text: at("[]*_~`"), document: at(">-+*0123456789") };
 }
 
 function resolveReferences(root: Root, source: string): void {

@@ -1,0 +1,66 @@
+import type { Options } from "mdast-util-from-markdown";
+
+export type Syntax = NonNullable<Options["extensions"]>[number];
+type Construct = Extract<NonNullable<Syntax["text"]>[string], { tokenize: unknown }>;
+type Parser = ThisParameterType<Construct["tokenize"]>;
+type Effects = Parameters<Construct["tokenize"]>[0];
+
+const MAX_WORK = 4_000_000;
+const WORK_PER_CHAR = 4;
+const WORK_PER_NESTED_COLUMN = 50;
+
+export class TooComplex extends Error {}
+
+/**
+ * A syntax that matches nothing, and throws TooComplex once the parser has worked too hard on `source`. Its time is
+ * quadratic in several kinds of text, and unlike a clock, a count gives one text one result.
+ */
+export function workMeter(source: string): Syntax {
+  let work = 0;
+  const watched = new WeakSet<Effects>();
+
+  function spend(amount: number): void {
+    work += amount;
+    if (work > MAX_WORK) throw new TooComplex();
+  }
+
+  /** Counts each character read, also by a look ahead that comes to nothing. */
+  function watch(effects: Effects): void {
+    if (watched.has(effects)) return;
+    watched.add(effects);
+    const { consume } = effects;
+    effects.consume = (code) => {
+      spend(WORK_PER_CHAR);
+      return consume(code);
+    };
+  }
+
+  function charge(marks: string, cost: (parser: Parser) => number): Record<number, Construct> {
+    const meter: Construct = {
+      // It runs only where the parser stops anyway.
+      previous: () => false,
+      tokenize(effects, _ok, nok) {
+        watch(effects);
+        spend(cost(this));
+        return nok;
+      },
+    };
+    return Object.fromEntries([...marks].map((mark) => [mark.charCodeAt(0), meter]));
+  }
+
+  function runLength(parser: Parser): number {
+    const run = /[*_~]*/y;
+    run.lastIndex = parser.now().offset;
+    return run.exec(source)?.[0].length ?? 0;
+  }
+
+  return {
+    text: {
+      // At these marks the parser may look back over the whole paragraph, and for each pair in a run.
+      ...charge("[]*_~", (parser) => parser.events.length + runLength(parser) ** 2),
+      // At these it looks ahead, for the end of code or of an address.
+      ...charge("`<hHwW", () => 0),
+    },
+    document: charge(">-+*0123456789", (parser) => parser.now().column * WORK_PER_NESTED_COLUMN),
+  };
+}
