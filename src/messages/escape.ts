@@ -1,18 +1,37 @@
 const LINE_END = /\r\n|[\n\r]/;
 
+// Only what could be read as markup is escaped, so that the source stays readable in a file or to a model.
+const MARKUP = new RegExp(
+  [
+    /[\\`*~[\]<&|@]/, // Marks anywhere.
+    /(?<![a-z\d])_|_(?![a-z\d])/, // Emphasis, except inside a word.
+    /^[!-/:-@[-`{-~]|[!-/:-@[-`{-~]$/, // Punctuation at either end, which could join what stands beside it.
+    /(?<=^\d{1,9})[.)]/, // A list's number.
+    /(?<=www)\.|:(?=\/\/)/, // An address that would become a link.
+  ]
+    .map((pattern) => pattern.source)
+    .join("|"),
+  "gi",
+);
+
 /** Markdown that shows exactly `text`, wherever it stands within a line. A line end becomes a space. */
 export function literal(text: string): string {
   return (
     oneLine(text)
-      .replace(/[!-/:-@[-`{-~]/g, "\\$&")
-      // Bare space at either end would be trimmed, start a code block, or undo the emphasis around it.
-      .replace(/^[^\S\v]|[^\S\v]$/g, (space) => `&#${space.charCodeAt(0)};`)
+      .replace(MARKUP, "\\$&")
+      // Bare space at either end would be trimmed or undo emphasis, and a bare number could start a list.
+      .replace(/^[^\S\v]|[^\S\v]$|^\d(?=\d{0,8}$)/g, (char) => `&#${char.charCodeAt(0)};`)
   );
 }
 
 /** Like `literal`, keeping the lines. */
 export function literalLines(text: string): string {
-  return text.split(LINE_END).map(literal).join("\n");
+  // A blank line would end the paragraph.
+  return text
+    .split(LINE_END)
+    .map(literal)
+    .join("\n")
+    .replace(/^\n|\n(?=\n|$)/g, "&#10;");
 }
 
 /** Inline code. A line end becomes a space. Not for a table cell, which ends at a `|` even in code. */
