@@ -1,4 +1,5 @@
 import { type DestinationStream, type Logger, levels, pino, stdSerializers } from "pino";
+import type { Env } from "../contract/platform.ts";
 import { ConfigError } from "./error.ts";
 
 const LEVELS = [...Object.keys(levels.values), "silent"];
@@ -7,11 +8,13 @@ export interface LogOptions {
   readonly secrets: readonly string[];
   /** The level when LOG_LEVEL names none. */
   readonly level?: string;
+  /** Where to look for LOG_LEVEL, if not in the process's own environment. */
+  readonly env?: Env;
 }
 
 /** Logs to stderr: readable on a terminal, JSON elsewhere. No line holds any of the secrets. */
-export async function createLogger({ secrets, level = "info" }: LogOptions): Promise<Logger> {
-  const chosen = process.env.LOG_LEVEL?.trim().toLowerCase() || level;
+export async function createLogger({ secrets, level = "info", env = process.env }: LogOptions): Promise<Logger> {
+  const chosen = env.LOG_LEVEL?.trim().toLowerCase() || level;
   if (!LEVELS.includes(chosen)) throw new ConfigError(`LOG_LEVEL must be one of: ${LEVELS.join(", ")}.`);
   const serializers = { err: stdSerializers.errWithCause, error: stdSerializers.errWithCause };
   return pino({ level: chosen, serializers, hooks: { streamWrite: scrubber(secrets) } }, await openStderr());

@@ -1,6 +1,6 @@
 /** The candidate that `word` most likely misspells, ignoring case, if any is close. The earlier one wins a tie. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
-  const typed = [...word.toLowerCase()];
+  const typed = [...word.normalize("NFKC").toLowerCase()];
   let best: string | undefined;
   let allowedEdits = Math.min(3, Math.max(1, Math.floor(typed.length / 3)));
   for (const candidate of candidates) {

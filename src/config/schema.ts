@@ -27,8 +27,8 @@ const SEPARATOR = /[\s,;，]+/;
 const name = z.string().trim().min(1, "Expected a name.");
 const id = z
   .union([z.string(), z.int().transform(String)], "Expected an id, such as 123456789.")
-  .refine((text) => /^[^\s,;，@]\S*$/.test(text) && !/[,，]/.test(text), "Expected one id, not a name. See /whoami.");
-const exactId = id.refine((text) => text !== "*", 'Only allowed_users takes "*". List the ids.');
+  .refine((text) => /^(?!@)[^\s,;，]+$/.test(text), "Expected one id, not a name. See /whoami.");
+const exactId = id.refine((text) => !text.includes("*"), 'Only allowed_users takes "*". List the ids.');
 const command = name.transform((text) => text.replace(/^\//, "").toLowerCase());
 
 const channelKeys = z.strictObject({
@@ -95,11 +95,28 @@ export function configSchema(folder: string, platforms: readonly Platform[]): z.
     .transform((text) => resolve(folder, text.replace(/^~(?=$|[/\\])/, homedir)));
   const channels = platforms.map(({ name, settings }) => [
     name,
-    settings.safeExtend(channelKeys.shape).strict().optional(),
+    settings
+      .safeExtend(channelKeys.shape)
+      .strict()
+      .transform((block) => withBareIds(block as ChannelConfig, name))
+      .optional(),
   ]);
   return plainKeys.extend({
     state_dir: path.prefault("./state"),
     agent_dirs: listOf(path).prefault(["./my-agents"]),
     channels: z.strictObject(Object.fromEntries(channels)) as z.ZodType<FileConfig["channels"]>,
   });
+}
+
+/** A person is written `telegram:123` everywhere else, so that form means `123` here. */
+function withBareIds(block: ChannelConfig, channel: string): ChannelConfig {
+  const bare = (id: string): string => (id.startsWith(`${channel}:`) ? id.slice(channel.length + 1) : id);
+  const users = Object.entries(block.session.users).map(([id, settings]) => [bare(id), settings]);
+  return {
+    ...block,
+    owners: block.owners.map(bare),
+    allowed_users: block.allowed_users.map(bare),
+    allowed_chats: block.allowed_chats.map(bare),
+    session: { ...block.session, users: Object.fromEntries(users) },
+  };
 }

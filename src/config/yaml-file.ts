@@ -38,7 +38,9 @@ export class YamlFile {
     if (source.length > MAX_BYTES) throw new ConfigError(`${file}: The file is larger than 1 MB. Is it the right one?`);
     this.#file = file;
     const options = { lineCounter: this.#lines, intAsBigInt: true, merge: true, prettyErrors: false } as const;
-    this.#document = parseDocument(decodeText(source, file), { ...options, logLevel: "error" });
+    // A fence copied along with an example becomes a blank line, so that line numbers hold.
+    const text = decodeText(source, file).replace(/^(\s*)```\w* *(\n[\s\S]*\n)```\s*$/, "$1$2");
+    this.#document = parseDocument(text, { ...options, logLevel: "error" });
     const { errors, warnings } = this.#document;
     const error = errors[0] ?? warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
     if (error) throw this.#errorAt(error.pos[0], SYNTAX_PROBLEMS[error.code] ?? OTHER_SYNTAX_PROBLEM);

@@ -6,13 +6,11 @@ const SECRET = '123:a/b+c"d\\é';
 
 afterEach(() => {
   vi.restoreAllMocks();
-  vi.unstubAllEnvs();
 });
 
 async function logged(options, write, level = "") {
-  vi.stubEnv("LOG_LEVEL", level);
   const stderr = vi.spyOn(process.stderr, "write").mockReturnValue(true);
-  write(await createLogger(options));
+  write(await createLogger({ ...options, env: { LOG_LEVEL: level } }));
   return stderr.mock.calls.map(([line]) => JSON.parse(line));
 }
 

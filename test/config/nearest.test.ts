@@ -3,6 +3,7 @@ import { nearest } from "../../src/config/nearest.ts";
 
 it.each([
   ["nwe", "new"],
+  ["ｎｅｗ", "new"],
   ["NEW", "new"],
   ["stauts", "status"],
   ["model", "model"],

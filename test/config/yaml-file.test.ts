@@ -19,6 +19,7 @@ it.each([
   ["big-endian UTF-16", Buffer.from(`\ufeff${CLEAN}`, "utf16le").swap16()],
   ["no-break spaces", CLEAN.replace("  ", "\u00a0\u00a0").replaceAll(": ", ":\u00a0")],
   ["a tab after the colon", CLEAN.replaceAll(": ", ":\t")],
+  ["a Markdown fence around it", `\`\`\`yaml\n${CLEAN}\`\`\`\n`],
   ["smart quotes", CLEAN.replace("Ёж 鹿", "“Ёж 鹿”")],
   ["a Latin-1 comment", Buffer.concat([Buffer.from("# café\n", "latin1"), Buffer.from(CLEAN)])],
 ])("reads a file with %s", (_, source) => {
