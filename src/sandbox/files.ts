@@ -1,4 +1,4 @@
-import { constants, createWriteStream } from "node:fs";
+import { constants, createWriteStream, lstatSync } from "node:fs";
 import { chmod, copyFile, mkdir, open, opendir } from "node:fs/promises";
 import { extname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
@@ -45,7 +45,8 @@ export async function collectOutputs(outputDir: string, resultDir: string): Prom
 }
 
 async function listNames(folder: string): Promise<string[]> {
-  // The job may have locked or removed its own folder.
+  // The job may have replaced, locked or removed its own folder.
+  if (!lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
   const listing = await opendir(folder).catch(() => []);
   const names: string[] = [];
   for await (const { name } of listing) if (names.push(name) === MAX_DISK_ENTRIES) break;

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, readlinkSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { hostname } from "node:os";
+import { hostname, uptime } from "node:os";
 import { join } from "node:path";
 import { hasProc, killTree, killUsersOf, listOrEmpty, readOrEmpty, startTimeOf } from "./process-tree.ts";
 
@@ -13,14 +13,15 @@ export interface Slot {
   readonly tmp: string;
 }
 
-/** The id and start time of the bridge that owns a slot, where those are valid, and a random part. */
-const SLOT_NAME = /^(\d+)-(\w+)-([0-9a-f]{8})-\w{6}$/;
+/** The id and start time of the bridge that owns a slot, its host, where that id is valid, and a random part. */
+const SLOT_NAME = /^(\d+)-(\w+)-([0-9a-f]{6})-([0-9a-f]{6})-\w{6}$/;
+/** Twice the longest time limit that an agent may set. */
 const FOREIGN_SLOT_LIFE_MS = 2 * 24 * 3600 * 1000;
 
 let ownName: string | undefined;
 
 export function createSlot(scratchDir: string): Slot {
-  ownName ??= `${process.pid}-${startTimeOf(process.pid)}-${pidSpace()}-`;
+  ownName ??= `${process.pid}-${startTimeOf(process.pid)}-${digest(hostname())}-${pidSpace()}-`;
   mkdirSync(scratchDir, { recursive: true, mode: 0o700 });
   const slot = slotAt(mkdtempSync(join(realpathSync.native(scratchDir), ownName)));
   for (const folder of [slot.input, slot.output, slot.tmp]) mkdirSync(folder);
@@ -46,13 +47,14 @@ export async function removeSlot({ dir }: Slot): Promise<void> {
 /** The slots whose bridge is dead, with their processes ended. */
 export function reclaimSlots(scratchDir: string): Slot[] {
   return listOrEmpty(scratchDir).flatMap((name) => {
-    const [, pid, startTime, space] = SLOT_NAME.exec(name) ?? [];
+    const [, pid, startTime, host, space] = SLOT_NAME.exec(name) ?? [];
     if (space === undefined) return [];
     const slot = slotAt(join(realpathSync.native(scratchDir), name));
     if (space !== pidSpace()) {
       // Its ids mean nothing here. Its bridge may live in another container, so only age shows that it is dead.
       const changedMs = statSync(slot.dir, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-      return Date.now() - changedMs > FOREIGN_SLOT_LIFE_MS ? [slot] : [];
+      const lifeMs = Math.min(FOREIGN_SLOT_LIFE_MS, host === digest(hostname()) ? uptime() * 1000 : Infinity);
+      return Date.now() - changedMs > lifeMs ? [slot] : [];
     }
     if (startTimeOf(Number(pid)) === startTime) return [];
     const [, leader, leaderStart] = /^(\d+) (\w+)$/.exec(readOrEmpty(join(slot.dir, "leader"))) ?? [];
@@ -70,5 +72,9 @@ function slotAt(dir: string): Slot {
 function pidSpace(): string {
   const namespace = existsSync("/proc/self/ns/pid") ? readlinkSync("/proc/self/ns/pid") : "";
   const machine = hasProc ? readOrEmpty("/proc/sys/kernel/random/boot_id") : hostname();
-  return createHash("sha256").update(`${machine} ${namespace}`).digest("hex").slice(0, 8);
+  return digest(`${machine} ${namespace}`);
+}
+
+function digest(text: string): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, 6);
 }

@@ -1,11 +1,10 @@
-import { openSync } from "node:fs";
 import type { Readable, Writable } from "node:stream";
-import type { Options } from "execa";
 import { SandboxError } from "./job.ts";
 import type { Launch } from "./levels/plan.ts";
+import { findSystemProgram } from "./paths.ts";
 import { listOrEmpty, readOrEmpty } from "./process-tree.ts";
 
-/** The first process of a job, which leads a group of its own. */
+/** The first process of a job, which leads a session of its own and so has no terminal. */
 export interface Leader {
   readonly pid: number;
   readonly stdin: Writable;
@@ -18,35 +17,49 @@ export interface Leader {
 
 const O_CLOEXEC = 0o2000000;
 
-let blanks: ReadonlyMap<number, number> | undefined;
+let execaModule: Promise<typeof import("execa")> | undefined;
+let inherited: readonly number[] | undefined;
 
-export async function spawnLeader(launch: Launch, cwd: string, env: Record<string, string>): Promise<Leader> {
-  const { execa } = await import("execa");
-  const [file = "", ...args] = launch.command;
-  blanks ??= blankInheritedDescriptors();
-  const further = Array.from({ length: Math.max(3, ...blanks.keys()) - 2 }, (_, index) => {
-    return (index === 0 ? launch.fd3 : undefined) ?? blanks?.get(index + 3) ?? "ignore";
+export async function spawnLeader({ command, fd3 }: Launch, cwd: string, env: Record<string, string>): Promise<Leader> {
+  execaModule ??= import("execa");
+  const { execa } = await execaModule;
+  inherited ??= inheritedDescriptors();
+  const [file = "", ...args] = [...closing(inherited.filter((fd) => fd !== 3 || fd3 === undefined)), ...command];
+  const child = execa(file, args, {
+    cwd,
+    env,
+    extendEnv: false,
+    stdio: fd3 === undefined ? "pipe" : ["pipe", "pipe", "pipe", fd3],
+    detached: true,
+    buffer: false,
+    reject: false,
   });
-  const stdio = ["pipe", "pipe", "pipe", ...further] as Options["stdio"];
-  const child = execa(file, args, { cwd, env, stdio, extendEnv: false, detached: true, buffer: false, reject: false });
   const { pid, stdin, stdout, stderr } = child;
   if (pid === undefined || !stdin || !stdout || !stderr) {
     const { shortMessage: cause } = await child;
-    throw new SandboxError("unavailable", "The machine could not start another process. Try again.", { cause });
+    throw new SandboxError("unavailable", "Its process could not be started.", { cause });
   }
-  const exited: Leader["exited"] = new Promise((resolve) =>
-    child.once("exit", (code, signal) => resolve({ code, signal })),
-  );
+  const exited: Leader["exited"] = new Promise((resolve) => {
+    child.once("exit", (code, signal) => resolve({ code, signal }));
+  });
   return { pid, stdin, stdout, stderr, exited, closed: child.then(() => undefined) };
 }
 
-/** A descriptor that the bridge's own parent left open would pass into every job, so each gets /dev/null instead. */
-function blankInheritedDescriptors(): Map<number, number> {
-  const inherited = listOrEmpty("/proc/self/fdinfo")
+/** What the bridge's own parent left open, and would pass into every job. */
+function inheritedDescriptors(): number[] {
+  return listOrEmpty("/proc/self/fdinfo")
     .map(Number)
     .filter((fd) => {
       const flags = /^flags:\s+(\d+)/m.exec(readOrEmpty(`/proc/self/fdinfo/${fd}`))?.[1];
       return fd > 2 && flags !== undefined && (Number.parseInt(flags, 8) & O_CLOEXEC) === 0;
     });
-  return new Map(inherited.map((fd) => [fd, openSync("/dev/null", "r")]));
+}
+
+/** The start of a command that closes descriptors, which Node cannot do for a child. Dash knows none above 9. */
+function closing(descriptors: readonly number[]): string[] {
+  if (descriptors.length === 0) return [];
+  const bash = findSystemProgram("bash");
+  // This runs outside the sandbox, so it must read no start-up file.
+  const shell = bash === undefined ? ["/bin/sh"] : [bash, "--norc", "-p"];
+  return [...shell, "-c", `exec "$@" ${descriptors.map((fd) => `${fd}>&-`).join(" ")}`, "sh"];
 }

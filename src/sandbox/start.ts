@@ -41,11 +41,8 @@ export async function startJob(job: Job, { level, program, slot, hidden }: Setti
     return folder?.at === undefined ? path : folder.at + path.slice(folder.path.length);
   };
 
-  // Node sizes its heap by the machine's memory, and would pass the limit before it collected its garbage.
-  const heap =
-    program.path === process.execPath ? [`--max-old-space-size=${Math.ceil(job.limits.memoryMb * 0.75)}`] : [];
   const plan: Plan = {
-    command: [inside(program.path), ...heap, ...job.command.slice(1)],
+    command: [inside(program.path), ...job.command.slice(1)],
     cwd: inside(job.cwd ?? slot.tmp),
     folders,
     runtime: program.needs.filter((path) => !job.folders.some((folder) => isWithin(path, folder.path))),

@@ -34,7 +34,7 @@ export function supervise(leader: Leader, { slot, limits }: Plan, confinement: C
   };
   const endWatch = watchUsage(leader.pid, slot, limits, stop);
   const stdout = readStdout(leader, () => stop("stdout"));
-  const stderrTail = readStderr(leader, (line) => task?.onStderrLine?.(line) ?? false);
+  const stderrTail = readStderr(leader, confinement.stderrNoise, (line) => task?.onStderrLine?.(line) ?? false);
 
   const ended = leader.exited.then(async ({ code, signal }): Promise<Ending> => {
     hasExited = true;
@@ -93,11 +93,13 @@ function readStdout({ stdout }: Leader, onOverflow: () => void): () => string | 
 }
 
 /** The returned function gives the last lines that `claim` did not take. */
-function readStderr({ stderr }: Leader, claim: (line: string) => boolean): () => string {
+function readStderr({ stderr }: Leader, noise: RegExp | undefined, claim: (line: string) => boolean): () => string {
   let tail = "";
   let unfinished = "";
   const take = (lines: string[]): void => {
-    const kept = lines.map((line) => line.slice(-STDERR_CHARS)).filter((line) => line !== "" && !claim(line));
+    const kept = lines
+      .map((line) => (noise ? line.replace(noise, "") : line).slice(-STDERR_CHARS))
+      .filter((line) => line !== "" && !claim(line));
     if (kept.length > 0) tail = `${tail}${kept.join("\n")}\n`.slice(-STDERR_CHARS);
   };
   stderr.setEncoding("utf8").on("data", (chunk: string) => {

@@ -28,7 +28,7 @@ describe.each(["bubblewrap", "landlock", "node"])("at the %s level", (isolation)
       expect(result, agent.command.join(" ")).toMatchObject({ error, exit_code: code, agent: "echo", run_id: "r1" });
       expect(result.detail).not.toContain("/");
     }
-    expect(readdirSync(join(dir, "slots"))).toEqual([]);
+    await expect.poll(() => readdirSync(join(dir, "slots")), { timeout: 10_000 }).toEqual([]);
   });
 
   test("four agents that keep allocating end as oom, while another answers", async (context) => {
@@ -37,6 +37,12 @@ describe.each(["bubblewrap", "landlock", "node"])("at the %s level", (isolation)
     const hogs = ["buffers", "buffers", "objects", "objects"].map((text) => run(fixture("hog"), { text }));
     const outcomes = await Promise.all([...hogs, run(fixture("echo"))]);
     expect(outcomes.map(({ result }) => result.error)).toEqual(["oom", "oom", "oom", "oom", undefined]);
+  });
+
+  test("the owner gets the agent's last words, and nothing else", async (context) => {
+    needLevel(context, isolation);
+    const { diagnostics } = await setUp(isolation).run(script('fs.writeSync(2, "last words"); process.exit(1)'));
+    expect(diagnostics).toBe("last words");
   });
 
   test("a file cannot grow past the limit", async (context) => {
@@ -89,7 +95,7 @@ test("a run is cancelled before it starts, while it starts, and by closing the s
 
   const agent = script(`console.error('{"progress": "up"}'); ${WAIT}`);
   expect((await run(agent, {}, { emit: () => sandbox.close() })).result.error).toBe("cancelled");
-  expect(readdirSync(join(dir, "slots"))).toEqual([]);
+  await expect.poll(() => readdirSync(join(dir, "slots")), { timeout: 10_000 }).toEqual([]);
 });
 
 test("a level that does not work gives scheduler_error, and tells the owner why", async () => {

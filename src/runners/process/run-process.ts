@@ -44,7 +44,8 @@ export async function runProcess(
     const typed = files.map(async (file) => ({ ...file, mediaType: await mediaTypeOf(file.path, file.name) }));
     return { ...attempt, files: await Promise.all(typed), skipped };
   } finally {
-    await job.release();
+    // The answer need not wait for the slot's removal. Closing the sandbox does.
+    void job.release();
   }
 }
 

@@ -6,7 +6,13 @@ import { kernelLimits } from "../limits.ts";
 import { isWithin, realPaths, SYSTEM_FILES } from "../paths.ts";
 import { type Confinement, dropPrivileges, isRoot, type Launch, type Plan } from "./plan.ts";
 
-export const landlock: Confinement = { hasMounts: false, endsDescendants: true, wrap };
+export const landlock: Confinement = {
+  hasMounts: false,
+  endsDescendants: true,
+  // landstrip lists every denial. A healthy runtime causes dozens, which would bury the agent's own error.
+  stderrNoise: /\{"kind":"\w+","code":"\w+_DENIED".*/,
+  wrap,
+};
 
 function wrap({ command, folders, runtime, hidden, limits, slot }: Plan): Launch {
   const devices = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"];

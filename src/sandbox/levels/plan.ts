@@ -28,6 +28,8 @@ export interface Confinement {
   readonly hasMounts: boolean;
   /** When the first process exits by itself, no other is left. */
   readonly endsDescendants: boolean;
+  /** What the level itself adds to a line of stderr. */
+  readonly stderrNoise?: RegExp;
   wrap(plan: Plan): Launch | Promise<Launch>;
 }
 
