@@ -1,6 +1,8 @@
 import { writeFileSync } from "node:fs";
 import type { AgentFile } from "../../src/contract/agent.ts";
+import { stopAfter } from "../shared/deadline.ts";
 import { Failure } from "../shared/protocol.ts";
+import { LIMITS } from "./limits.ts";
 import { damaged, type Pdf, withPage } from "./pdf/document.ts";
 import { isCertifiedAgainstComments, savePdf } from "./pdf/save.ts";
 import { formatHtml } from "./report/html.ts";
@@ -23,9 +25,14 @@ export function highlightFile(file: AgentFile, pdf: Pdf, search: Search, outputP
   // Before the preview, because drawing a page makes PDFium add appearances to other people's annotations.
   writeFileSync(`${outputPath}.pdf`, savePdf(pdf));
   writeFileSync(`${outputPath}.html`, formatHtml(summary, findings));
-  const preview = withPage(pdf, firstHit.number, (page) => drawPreview(page, firstHit.glyphs));
+  const preview = stopAfter(LIMITS.pageMs, () =>
+    withPage(pdf, firstHit.number, (page) => drawPreview(page, firstHit.glyphs)),
+  );
   if (preview) writeFileSync(`${outputPath}.png`, preview);
-  else summary.notes.push("There is no picture, because the PDF does not include its fonts. Open it to see the marks.");
+  else
+    summary.notes.push(
+      "There is no picture: the page lacks its fonts or is too complex. Open the PDF to see the marks.",
+    );
 
   if (pdf.neededPassword) summary.notes.push("The PDF keeps its password. The other files have none.");
   if (isCertifiedAgainstComments(pdf)) {

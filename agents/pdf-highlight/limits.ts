@@ -6,6 +6,8 @@ export const LIMITS = {
   hitsPerFile: 20_000,
   /** For one file's text layer. */
   textMs: 60_000,
+  /** How long one page may run past a deadline, and the most that the preview may take. */
+  pageMs: 10_000,
   /** For the whole task, scans included. It leaves a minute of agent.yaml's timeout for saving. */
   taskMs: 540_000,
 } as const;

@@ -1,9 +1,11 @@
 // Searches one open PDF and annotates it: first the text layer, which is quick, then the scans.
+import { stopAfter } from "../shared/deadline.ts";
 import { Failure, reportProgress } from "../shared/protocol.ts";
 import { formatCount, LIMITS } from "./limits.ts";
 import type { Matcher } from "./match/matcher.ts";
 import { addHighlight } from "./pdf/annotate.ts";
 import { type Pdf, withPage } from "./pdf/document.ts";
+import { addFieldValues, withForm } from "./pdf/fields.ts";
 import { type Glyphs, readGlyphs } from "./pdf/glyphs.ts";
 import { repairGlyphs } from "./pdf/repair.ts";
 import { colorOf } from "./report/colors.ts";
@@ -43,34 +45,33 @@ export function searchFile(pdf: Pdf, search: Search): Findings {
     missingLanguages: [],
     hitCount: 0,
   };
-  const scans = searchTextLayer(pdf, search, findings);
+  const scans = withForm(pdf, (form) => searchTextLayer(pdf, form, search, findings));
   if (scans.length > 0) searchScans(pdf, scans, search, findings);
   return findings;
 }
 
 /** Gives the numbers of the scanned pages. */
-function searchTextLayer(pdf: Pdf, search: Search, findings: Findings): number[] {
+function searchTextLayer(pdf: Pdf, form: number, search: Search, findings: Findings): number[] {
   const scans: number[] = [];
-  const deadlineMs = Math.min(search.deadlineMs, performance.now() + LIMITS.textMs);
   let reportedMs = performance.now();
-  for (let number = 1; number <= pdf.pageCount; number++) {
-    const nowMs = performance.now();
-    if (nowMs >= deadlineMs) {
-      findings.skipped.set(number, "out_of_time");
-      continue;
+  const deadlineMs = Math.min(search.deadlineMs, reportedMs + LIMITS.textMs);
+  let number = 1;
+  stopAfter(deadlineMs + LIMITS.pageMs - reportedMs, () => {
+    for (; number <= pdf.pageCount && performance.now() < deadlineMs; number++) {
+      if (performance.now() - reportedMs >= PROGRESS_INTERVAL_MS) {
+        reportProgress(`Searching ${search.fileName}: page ${number} of ${pdf.pageCount}`);
+        reportedMs = performance.now();
+      }
+      const isLoaded = withPage(pdf, number, (page) => {
+        const glyphs = repairGlyphs(readGlyphs(page));
+        if (isScan(page, glyphs)) scans.push(number);
+        markPage(page, number, addFieldValues(glyphs, form, page), search, findings);
+        return true;
+      });
+      if (!isLoaded) findings.skipped.set(number, "damaged");
     }
-    if (nowMs - reportedMs >= PROGRESS_INTERVAL_MS) {
-      reportProgress(`Searching ${search.fileName}: page ${number} of ${pdf.pageCount}`);
-      reportedMs = nowMs;
-    }
-    const isLoaded = withPage(pdf, number, (page) => {
-      const glyphs = repairGlyphs(readGlyphs(page));
-      if (isScan(page, glyphs)) scans.push(number);
-      markPage(page, number, glyphs, search, findings);
-      return true;
-    });
-    if (!isLoaded) findings.skipped.set(number, "damaged");
-  }
+  });
+  for (; number <= pdf.pageCount; number++) findings.skipped.set(number, "out_of_time");
   return scans;
 }
 
@@ -86,7 +87,9 @@ function searchScans(pdf: Pdf, scans: readonly number[], search: Search, finding
     if (isLate()) return "out_of_time";
     reportProgress(progress);
     return withPage(pdf, number, (page) => {
-      const scanned = recognize(page, chosen, search.deadlineMs);
+      const scanned = stopAfter(search.deadlineMs - performance.now(), () =>
+        recognize(page, chosen, search.deadlineMs),
+      );
       if (!scanned) return isLate() ? "out_of_time" : "illegible";
       findings.scannedPages.push(number);
       markPage(page, number, scanned, search, findings);

@@ -1,14 +1,7 @@
 import type { Match, Matcher } from "./match/matcher.ts";
 import type { Glyphs } from "./pdf/glyphs.ts";
-import {
-  findBlocks,
-  findLines,
-  isDrawnOutOfOrder,
-  type Line,
-  type Reading,
-  readAsDrawn,
-  readByBlock,
-} from "./pdf/layout.ts";
+import { findReadings, type Reading } from "./pdf/layout.ts";
+import { findLines, type Line } from "./pdf/lines.ts";
 
 export interface Hit {
   readonly keyword: number;
@@ -28,10 +21,7 @@ export interface PageText {
  * and block by block, which keeps columns that are drawn row by row.
  */
 export function searchPage(glyphs: Glyphs, match: Matcher): PageText {
-  const blocks = findBlocks(findLines(glyphs));
-  const [drawn, byBlock] = [readAsDrawn(glyphs), readByBlock(glyphs, blocks)];
-  const [best, other] = isDrawnOutOfOrder(blocks) ? [byBlock, drawn] : [drawn, byBlock];
-
+  const [best, other] = findReadings(glyphs);
   const hits: Hit[] = [];
   const claimed = new Set<number>();
   for (const reading of [best, other]) {

@@ -35,7 +35,7 @@ export function createMatcher(keywords: readonly string[]): Matcher {
         const first = findStart(units, last, patterns[keyword] ?? "");
         if (first <= (lastEnds[keyword] ?? -1)) continue;
         lastEnds[keyword] = last;
-        matches.push({ keyword, start: offsets[first] ?? 0, end: (offsets[last] ?? 0) + 1 });
+        matches.push({ keyword, start: offsets[first] ?? 0, end: skipMarks(text, (offsets[last] ?? 0) + 1) });
       }
     };
 
@@ -60,6 +60,13 @@ export function createMatcher(keywords: readonly string[]): Matcher {
     }
     return matches;
   };
+}
+
+/** The accents and vowel points of a match's last letter are part of it. */
+function skipMarks(text: string, offset: number): number {
+  let end = offset;
+  while (text.charCodeAt(end) >= 0x300 && /\p{Mn}/u.test(text.charAt(end))) end++;
+  return end;
 }
 
 function distinct(states: number[], except: number): number[] {

@@ -1,6 +1,6 @@
 import { pdfium, withMemory, withString } from "../../shared/pdfium.ts";
 import type { Color } from "../report/colors.ts";
-import type { Line } from "./layout.ts";
+import type { Line } from "./lines.ts";
 
 const HIGHLIGHT = 9;
 const PRINTED = 4;

@@ -1,5 +1,5 @@
 // A page's characters, each with its place.
-import { pdfium, readNumbers } from "../../shared/pdfium.ts";
+import { pdfium, readNumbers, withMemory } from "../../shared/pdfium.ts";
 
 export interface Box {
   left: number;
@@ -24,7 +24,7 @@ export function boxOf({ boxes }: Glyphs, glyph: number): Box {
 
 export function isBlank({ text }: Glyphs, glyph: number): boolean {
   const unit = text.charCodeAt(glyph);
-  return unit === 0x20 || unit === 0x0a || unit === 0x0d || unit === 0x09 || unit === 0xa0;
+  return unit === 0x20 || unit === 0x0a || unit === 0x0d || unit === 0x09 || unit === 0xa0 || unit === 0x3000;
 }
 
 export function readGlyphs(page: number): Glyphs {
@@ -41,7 +41,7 @@ export function readGlyphs(page: number): Glyphs {
       }
     });
     const glyphs = { text: Buffer.from(units.buffer, 0, units.byteLength).toString("utf16le"), boxes, turns };
-    narrowVerticalBoxes(glyphs, textPage, indexes);
+    centreVerticalGlyphs(glyphs, textPage, indexes);
     return glyphs;
   } finally {
     pdfium.FPDFText_ClosePage(textPage);
@@ -67,16 +67,25 @@ function readUnits(textPage: number): { units: Uint16Array; indexes: Int32Array 
   return { units: units.subarray(0, length), indexes };
 }
 
-/** In a vertical font, PDFium's box can be two columns wide. The glyph's own outline shows where its square is. */
-function narrowVerticalBoxes(glyphs: Glyphs, textPage: number, indexes: Int32Array): void {
-  for (const { index: glyph } of glyphs.text.matchAll(/[\u2e80-\ud7ff\uf900-\ufaff\ufe30-\uffef]/g)) {
-    const { left, top, right, bottom } = boxOf(glyphs, glyph);
-    const size = top - bottom;
-    if (glyphs.turns[glyph] !== 0 || right - left < 1.4 * size) continue;
-    const [inkLeft = left, inkRight = right] = readNumbers(new Float64Array(4), (at) =>
-      pdfium.FPDFText_GetCharBox(textPage, indexes[glyph] ?? 0, at, at + 8, at + 16, at + 24),
-    );
-    const middle = (inkLeft + inkRight) / 2;
-    glyphs.boxes.set([middle - size / 2, top, middle + size / 2], 4 * glyph);
-  }
+/**
+ * PDFium's boxes for a vertical font are too wide and too far left. The format centres such glyphs on the line
+ * that runs down from the text's starting point, and they are the only ones whose origin leaves its baseline.
+ */
+function centreVerticalGlyphs({ text, boxes, turns }: Glyphs, textPage: number, indexes: Int32Array): void {
+  if (!/[\u2e80-\ud7af]/.test(text)) return;
+  withMemory(40, (at) => {
+    for (let glyph = 0; glyph < text.length; glyph++) {
+      const index = indexes[glyph] ?? 0;
+      if (turns[glyph] !== 0 || pdfium.FPDFText_IsGenerated(textPage, index)) continue;
+      pdfium.FPDFText_GetCharOrigin(textPage, index, at, at + 8);
+      pdfium.FPDFText_GetMatrix(textPage, index, at + 16);
+      const size = pdfium.FPDFText_GetFontSize(textPage, index);
+      const [x = 0, y = 0] = new Float64Array(pdfium.memory.buffer, at, 2);
+      const [a = 0, b = 0, , , startX = 0, startY = 0] = new Float32Array(pdfium.memory.buffer, at + 16, 6);
+      const belowBaseline = startY + ((x - startX) * b) / a - y;
+      if (!(a > 0 && belowBaseline > (a * size) / 2)) continue;
+      boxes[4 * glyph] = startX - (a * size) / 2;
+      boxes[4 * glyph + 2] = startX + (a * size) / 2;
+    }
+  });
 }

@@ -1,139 +1,149 @@
-// Recovers lines and columns from where the glyphs are, since a PDF may draw them in any order.
-import { UNSPACED } from "../match/fold.ts";
-import { type Box, boxOf, type Glyphs, isBlank } from "./glyphs.ts";
-
-/** Glyphs from `start` up to `end` that stand side by side. It never crosses the gutter between two columns. */
-export interface Line extends Box {
-  readonly start: number;
-  end: number;
-  /** The way the text runs, in quarter turns clockwise. Vertical Chinese and Japanese count as one. */
-  turn: number;
-}
+// Recovers columns from where the lines are, since a PDF may draw them in any order.
+import type { Box, Glyphs } from "./glyphs.ts";
+import { findLines, type Line, WIDEST_SPACE } from "./lines.ts";
 
 /** One order in which to read a page. */
 export interface Reading {
   readonly text: string;
-  /** The glyph at each offset of `text`, or -1 for a line end that was added. */
+  /** The glyph at each offset of `text`, or -1 for white space that was added. */
   readonly glyphAt: Int32Array;
 }
 
-/** Both in line heights. */
-const WIDEST_SPACE = 0.8;
-const WIDEST_LEADING = 1.5;
-/** How many lines are considered as the next one. It keeps a crowded map or table from costing n². */
-const CANDIDATES = 200;
+/** Lines that make up one row of a column, such as a bold word and the rest. The box is turned to be level. */
+interface Row extends Box {
+  readonly turn: number;
+  readonly lines: Line[];
+}
 
-export function findLines(glyphs: Glyphs, start = 0, end = glyphs.text.length): Line[] {
-  const lines: Line[] = [];
-  let line: Line | undefined;
-  for (let glyph = start; glyph < end; glyph++) {
-    if (isBlank(glyphs, glyph)) continue;
-    const box = boxOf(glyphs, glyph);
-    const turn = glyphs.turns[glyph] ?? 0;
-    if (line && turn === glyphs.turns[line.start] && continues(glyphs, line, box, glyph)) {
-      if (box.left < line.left) line.left = box.left;
-      if (box.top > line.top) line.top = box.top;
-      if (box.right > line.right) line.right = box.right;
-      if (box.bottom < line.bottom) line.bottom = box.bottom;
-      line.end = glyph + 1;
-    } else {
-      line = { left: box.left, top: box.top, right: box.right, bottom: box.bottom, start: glyph, end: glyph + 1, turn };
-      lines.push(line);
+/** In line heights. */
+const WIDEST_LEADING = 1.5;
+const NARROWEST_SPACE = 0.12;
+/** How many neighbours of a line are looked at. It keeps a crowded map or table from costing n². */
+const CANDIDATES = 200;
+/** A row with fewer characters is more likely a table's cell. */
+const PROSE_LENGTH = 20;
+
+export const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
+
+/** The page as it is drawn and column by column. The one that a person would rather read comes first. */
+export function findReadings(glyphs: Glyphs): [Reading, Reading] {
+  const blocks = findBlocks(findRows(findLines(glyphs)));
+  const [drawn, byBlock] = [readAsDrawn(glyphs), readByBlock(glyphs, blocks)];
+  return isDrawnOutOfOrder(blocks) ? [byBlock, drawn] : [drawn, byBlock];
+}
+
+function findRows(lines: readonly Line[]): Row[] {
+  const rows: Row[] = [];
+  for (const piece of lines.map(toRow).sort((a, b) => a.turn - b.turn || a.left - b.left)) {
+    const row = findRowBefore(piece, rows);
+    if (!row) rows.push(piece);
+    else {
+      row.lines.push(...piece.lines);
+      row.top = Math.max(row.top, piece.top);
+      row.right = Math.max(row.right, piece.right);
+      row.bottom = Math.min(row.bottom, piece.bottom);
     }
   }
-  return lines;
+  return rows;
 }
 
-/** A line's second glyph may show that it runs downwards, and then `line.turn` is set. */
-function continues({ text }: Glyphs, line: Line, box: Box, glyph: number): boolean {
-  if (isBeside(line, box, line.turn)) return true;
-  const mayRunDown = line.turn === 0 && line.end - line.start === 1 && box.top < line.top;
-  if (!mayRunDown || !UNSPACED.test(text.charAt(line.start) + text.charAt(glyph))) return false;
-  if (line.bottom - box.top > (box.top - box.bottom) / 4 || !isBeside(line, box, 1)) return false;
-  line.turn = 1;
-  return true;
+function findRowBefore(piece: Row, rows: readonly Row[]): Row | undefined {
+  for (let index = rows.length - 1; index >= Math.max(0, rows.length - CANDIDATES); index--) {
+    const row = rows[index];
+    if (row?.turn !== piece.turn) return undefined;
+    const smaller = Math.min(heightOf(row), heightOf(piece));
+    const overlap = Math.min(row.top, piece.top) - Math.max(row.bottom, piece.bottom);
+    // A drop capital or an icon stands beside several rows, and belongs to none.
+    const isAlike = Math.max(heightOf(row), heightOf(piece)) < 2 * smaller;
+    if (isAlike && overlap >= smaller / 2 && Math.abs(piece.left - row.right) <= WIDEST_SPACE * smaller) return row;
+  }
+  return undefined;
 }
 
-function isBeside(a: Box, b: Box, turn: number): boolean {
-  const overlapX = Math.min(a.right, b.right) - Math.max(a.left, b.left);
-  const overlapY = Math.min(a.top, b.top) - Math.max(a.bottom, b.bottom);
-  const isLevel = turn % 2 === 0;
-  const height = isLevel ? Math.min(a.top - a.bottom, b.top - b.bottom) : Math.min(a.right - a.left, b.right - b.left);
-  return (isLevel ? overlapY : overlapX) >= height / 2 && -(isLevel ? overlapX : overlapY) <= WIDEST_SPACE * height;
-}
-
-/** Follows each line with the one under it. Blocks keep the order in which their first lines are drawn. */
-export function findBlocks(lines: readonly Line[]): Line[][] {
-  const placed = lines.map((line) => ({ line, box: upright(line) }));
-  placed.sort((a, b) => a.line.turn - b.line.turn || b.box.top - a.box.top);
-  const nextOf = new Map<Line, Line>();
-  const followers = new Set<Line>();
-  placed.forEach(({ line, box }, index) => {
-    const height = box.top - box.bottom;
-    for (let next = index + 1; next <= index + CANDIDATES; next++) {
-      const below = placed[next];
-      if (below?.line.turn !== line.turn || box.bottom - below.box.top > WIDEST_LEADING * height) return;
-      if (below.box.top > box.top - height / 2 || below.box.left >= box.right || below.box.right <= box.left) continue;
-      if (followers.has(below.line)) return;
-      nextOf.set(line, below.line);
-      followers.add(below.line);
-      return;
-    }
+/** Follows each row with the one under it. Blocks keep the order in which their first rows are drawn. */
+function findBlocks(rows: Row[]): Row[][] {
+  rows.sort((a, b) => a.turn - b.turn || b.top - a.top);
+  const blocks: Row[][] = [];
+  const above = new Map<Row, { block: Row[]; overlap: number }>();
+  rows.forEach((row, index) => {
+    const block = above.get(row)?.block ?? [];
+    if (block.push(row) === 1) blocks.push(block);
+    const below = findRowBelow(row, rows, index);
+    if (!below) return;
+    // A footnote's number and its first row are both above its second row, which goes to the wider of them.
+    const overlap = Math.min(row.right, below.right) - Math.max(row.left, below.left);
+    if (overlap > (above.get(below)?.overlap ?? 0)) above.set(below, { block, overlap });
   });
-  return lines
-    .filter((line) => !followers.has(line))
-    .map((first) => {
-      const block: Line[] = [];
-      for (let line: Line | undefined = first; line; line = nextOf.get(line)) block.push(line);
-      return block;
-    });
+  return blocks.sort(([a], [b]) => (a?.lines[0]?.start ?? 0) - (b?.lines[0]?.start ?? 0));
 }
 
-/** The box as it stands once the page is turned so that the line is level. */
-function upright({ left, top, right, bottom, turn }: Line): Box {
-  if (turn === 1) return { left: -top, top: right, right: -bottom, bottom: left };
-  if (turn === 2) return { left: -right, top: -bottom, right: -left, bottom: -top };
-  if (turn === 3) return { left: bottom, top: -left, right: top, bottom: -right };
-  return { left, top, right, bottom };
+function findRowBelow(row: Row, rows: readonly Row[], position: number): Row | undefined {
+  const height = heightOf(row);
+  for (let index = position + 1; index <= position + CANDIDATES; index++) {
+    const below = rows[index];
+    if (below?.turn !== row.turn || row.bottom - below.top > WIDEST_LEADING * height) return undefined;
+    if (below.top <= row.top - height / 2 && below.left < row.right && below.right > row.left) return below;
+  }
+  return undefined;
 }
 
-export function readAsDrawn({ text }: Glyphs): Reading {
+function heightOf({ top, bottom }: Box): number {
+  return top - bottom;
+}
+
+function toRow(line: Line): Row {
+  const { left, top, right, bottom, turn } = line;
+  const lines = [line];
+  if (turn === 1) return { left: -top, top: right, right: -bottom, bottom: left, turn, lines };
+  if (turn === 2) return { left: -right, top: -bottom, right: -left, bottom: -top, turn, lines };
+  if (turn === 3) return { left: bottom, top: -left, right: top, bottom: -right, turn, lines };
+  return { left, top, right, bottom, turn, lines };
+}
+
+function readAsDrawn({ text }: Glyphs): Reading {
   const glyphAt = new Int32Array(text.length);
   for (let glyph = 0; glyph < text.length; glyph++) glyphAt[glyph] = glyph;
   return { text, glyphAt };
 }
 
-export function readByBlock(glyphs: Glyphs, blocks: readonly Line[][]): Reading {
-  const text = blocks
-    .map((block) => `${block.map((line) => `${glyphs.text.slice(line.start, line.end)}\n`).join("")}\n`)
-    .join("");
-  const glyphAt = new Int32Array(text.length).fill(-1);
-  let offset = 0;
+function readByBlock(glyphs: Glyphs, blocks: readonly Row[][]): Reading {
+  // At worst, each glyph is a block of its own and is followed by two line ends.
+  const glyphAt = new Int32Array(3 * glyphs.text.length).fill(-1);
+  const textOf = ({ start, end }: Line): string => glyphs.text.slice(start, end);
+  let text = "";
   for (const block of blocks) {
-    for (const { start, end } of block) {
-      for (let glyph = start; glyph < end; glyph++) glyphAt[offset++] = glyph;
-      offset++;
+    for (const row of block) {
+      const isBackwards = row.lines.length > 1 && row.lines.some((line) => RIGHT_TO_LEFT.test(textOf(line)));
+      let previous: Line | undefined;
+      for (const line of isBackwards ? row.lines.toReversed() : row.lines) {
+        if (previous && areApart(toRow(previous), toRow(line))) text += " ";
+        for (let glyph = line.start; glyph < line.end; glyph++) glyphAt[text.length + glyph - line.start] = glyph;
+        text += textOf(line);
+        previous = line;
+      }
+      text += "\n";
     }
-    offset++;
+    text += "\n";
   }
-  return { text, glyphAt };
+  return { text, glyphAt: glyphAt.subarray(0, text.length) };
 }
 
-/**
- * Whether a person needs the blocks to follow the page: its prose is drawn across the columns, or runs downwards.
- * The cells of a table are short, and are better read as drawn.
- */
-export function isDrawnOutOfOrder(blocks: readonly Line[][]): boolean {
-  let balance = 0;
+function areApart(a: Box, b: Box): boolean {
+  return Math.max(a.left, b.left) - Math.min(a.right, b.right) > NARROWEST_SPACE * heightOf(a);
+}
+
+/** True where much of the prose is not drawn next after the row above it. A table is better read as drawn. */
+function isDrawnOutOfOrder(blocks: readonly Row[][]): boolean {
+  let [jumbled, all] = [0, 0];
   for (const block of blocks) {
-    block.forEach((line, index) => {
-      const previous = block[index - 1];
-      if (!previous) return;
-      const length = line.end - line.start;
-      const skipped = line.start - previous.end;
-      const isProse = length >= 20 || line.turn === 1;
-      balance += isProse && (skipped < 0 || skipped >= 20) ? 3 * length : -length;
+    block.forEach(({ lines, turn }, index) => {
+      const [previous, first] = [block[index - 1]?.lines.at(-1), lines[0]];
+      if (!previous || !first) return;
+      const length = lines.reduce((sum, { start, end }) => sum + end - start, 0);
+      const skipped = first.start - previous.end;
+      if ((length >= PROSE_LENGTH || turn === 1) && (skipped < 0 || skipped >= PROSE_LENGTH)) jumbled += length;
+      all += length;
     });
   }
-  return balance > 0;
+  return jumbled > all / 4;
 }

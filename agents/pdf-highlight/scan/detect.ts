@@ -5,11 +5,13 @@ import type { Glyphs } from "../pdf/glyphs.ts";
 const STRAY_CHARACTERS = 200;
 /** What a font without a character map extracts as. */
 const UNREADABLE = /[\p{Cc}\p{Co}\ufffd]/gu;
-const [IMAGE, FORM] = [3, 5];
+/** A path this intricate may be a letter turned into an outline. A background or a rule is simpler. */
+const LETTER_SEGMENTS = 20;
+const [PATH, IMAGE, FORM] = [2, 3, 5];
 
 /** Whether the page shows words that its text layer lacks. A blank page does not. */
 export function isScan(page: number, { text }: Glyphs): boolean {
-  if (text.trim() === "") return pdfium.FPDFPage_CountObjects(page) > 0;
+  if (text.trim() === "") return objectsOf(page).some((object) => holds(object, mayShowLetters));
   const sample = text.slice(0, 1000).replace(/\s/g, "");
   if ((sample.match(UNREADABLE)?.length ?? 0) > sample.length / 3) return true;
   if (text.length > STRAY_CHARACTERS) return false;
@@ -18,9 +20,8 @@ export function isScan(page: number, { text }: Glyphs): boolean {
 
 function pictureArea(page: number): number {
   let area = 0;
-  for (let index = 0; index < pdfium.FPDFPage_CountObjects(page); index++) {
-    const object = pdfium.FPDFPage_GetObject(page, index);
-    if (!holdsImage(object)) continue;
+  for (const object of objectsOf(page)) {
+    if (!holds(object, isImage)) continue;
     const [left = 0, bottom = 0, right = 0, top = 0] = readNumbers(new Float32Array(4), (at) =>
       pdfium.FPDFPageObj_GetBounds(object, at, at + 4, at + 8, at + 12),
     );
@@ -29,9 +30,21 @@ function pictureArea(page: number): number {
   return area;
 }
 
-function holdsImage(object: number): boolean {
-  const type = pdfium.FPDFPageObj_GetType(object);
-  if (type !== FORM) return type === IMAGE;
+function objectsOf(page: number): number[] {
+  return Array.from({ length: pdfium.FPDFPage_CountObjects(page) }, (_, at) => pdfium.FPDFPage_GetObject(page, at));
+}
+
+function holds(object: number, test: (object: number) => boolean): boolean {
+  if (pdfium.FPDFPageObj_GetType(object) !== FORM) return test(object);
   const { FPDFFormObj_CountObjects: count, FPDFFormObj_GetObject: child } = pdfium;
-  return Array.from({ length: count(object) }, (_, index) => child(object, index)).some(holdsImage);
+  return Array.from({ length: count(object) }, (_, at) => child(object, at)).some((inner) => holds(inner, test));
+}
+
+function isImage(object: number): boolean {
+  return pdfium.FPDFPageObj_GetType(object) === IMAGE;
+}
+
+function mayShowLetters(object: number): boolean {
+  const isPath = pdfium.FPDFPageObj_GetType(object) === PATH;
+  return isPath ? pdfium.FPDFPath_CountSegments(object) >= LETTER_SEGMENTS : isImage(object);
 }

@@ -2,6 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { pdfium } from "../../shared/pdfium.ts";
 import type { Box, Glyphs } from "../pdf/glyphs.ts";
+import { RIGHT_TO_LEFT } from "../pdf/layout.ts";
 import { type Picture, renderPage, toPagePoint } from "../pdf/render.ts";
 
 interface Word {
@@ -17,7 +18,7 @@ const LONGEST_SIDE = 4200;
 /** A page whose words average less than this, out of 100, is noise: a drawing, or text on its head. */
 const LEAST_CONFIDENCE = 55;
 const [LAYOUT_ONLY, LAYOUT_AND_ORIENTATION] = ["3", "1"];
-const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}]/u;
+/** A word's box hugs the ink, and a marker pen is wider by this share on each side. */
 const MARGIN = 0.2;
 
 /** Undefined where tesseract is absent, or the sandbox lets no process start. */
@@ -73,27 +74,33 @@ function parseWords(tsv: string, page: number, picture: Picture): Word[] {
   });
 }
 
-/** Tesseract places whole words, so the letters of each share its length equally. */
 function toGlyphs(words: readonly Word[]): Glyphs {
   const turn = findTurn(words);
-  const boxes: number[] = [];
-  let text = "";
-  words.forEach((word, index) => {
-    const isBackwards = RIGHT_TO_LEFT.test(word.text) !== (turn === 1 || turn === 2);
-    const { length } = word.text;
-    const { left, top, right, bottom } = word.box;
-    const [stepX, stepY] = [(right - left) / length, (top - bottom) / length];
-    for (let letter = 0; letter < length; letter++) {
-      const place = isBackwards ? length - 1 - letter : letter;
-      // The box hugs the ink, and a marker pen is a little wider.
-      const margin = MARGIN * (turn % 2 === 0 ? top - bottom : right - left);
-      if (turn % 2 === 0) boxes.push(left + place * stepX, top + margin, left + (place + 1) * stepX, bottom - margin);
-      else boxes.push(left - margin, bottom + (place + 1) * stepY, right + margin, bottom + place * stepY);
-    }
-    text += word.text + (words[index + 1]?.line === word.line ? " " : "\n");
-    boxes.push(0, 0, 0, 0);
-  });
+  const text = words.map((word, index) => word.text + (words[index + 1]?.line === word.line ? " " : "\n")).join("");
+  const boxes = words.flatMap((word) => [...placeLetters(word, turn), 0, 0, 0, 0]);
   return { text, boxes: Float32Array.from(boxes), turns: new Uint8Array(text.length).fill(turn) };
+}
+
+/** Tesseract places whole words, so their letters share the length by their usual widths. */
+function placeLetters({ text, box: { left, top, right, bottom } }: Word, turn: number): number[] {
+  const widths = text.split("").map(usualWidth);
+  const total = widths.reduce((sum, width) => sum + width);
+  const isBackwards = RIGHT_TO_LEFT.test(text) !== (turn === 1 || turn === 2);
+  const [wide, high] = [right - left, top - bottom];
+  let passed = 0;
+  return widths.flatMap((width) => {
+    const from = (isBackwards ? total - passed - width : passed) / total;
+    const to = from + width / total;
+    passed += width;
+    return turn % 2 === 0
+      ? [left + from * wide, top + MARGIN * high, left + to * wide, bottom - MARGIN * high]
+      : [left - MARGIN * wide, bottom + to * high, right + MARGIN * wide, bottom + from * high];
+  });
+}
+
+function usualWidth(letter: string): number {
+  if (/[ijlftrI.,:;!'‘’()-]/.test(letter)) return 0.55;
+  return /[mw\p{Lu}\u2e80-\ud7af]/u.test(letter) ? 1.4 : 1;
 }
 
 /** The way in which most words follow one another. */
