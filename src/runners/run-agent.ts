@@ -1,7 +1,6 @@
 import type { Logger } from "pino";
 import type { RunContext, RunOutcome, RunRequest } from "../contract/run.ts";
 import type { Agent } from "../registry/agent.ts";
-import type { Registry } from "../registry/registry.ts";
 import type { Limits } from "../sandbox/job.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { type Attempt, failure } from "./attempt.ts";
@@ -10,7 +9,6 @@ import { runProcess } from "./process/run-process.ts";
 
 interface RunnerOptions {
   readonly sandbox: Sandbox;
-  readonly registry?: Registry;
   /** The limits of an agent that sets none. */
   readonly defaults: Limits;
   readonly log: Logger;

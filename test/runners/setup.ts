@@ -24,7 +24,7 @@ export function setUp(isolation = "auto") {
   const dir = tempDir();
   const sandbox = createSandbox({ isolation, scratchDir: join(dir, "slots"), hidden: [dir], log });
   onTestFinished(() => sandbox.close());
-  const runAgent = createRunner({ sandbox, registry, defaults: { timeoutSeconds: 30, memoryMb: 256 }, log });
+  const runAgent = createRunner({ sandbox, defaults: { timeoutSeconds: 30, memoryMb: 256 }, log });
   const base = { runId: "r1", text: "", files: [], sender: { id: "t:1", name: "Ann" }, resultDir: join(dir, "result") };
   const run = (agent, request, context) =>
     runAgent(agent, { ...base, ...request }, { signal: new AbortController().signal, emit() {}, ...context });
