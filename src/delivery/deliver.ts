@@ -5,9 +5,9 @@ import type { Logger } from "pino";
 import type { Channel } from "../contract/channel.ts";
 import type { Address, MessageId } from "../contract/incoming.ts";
 import { say } from "../messages/en.ts";
-import { addressOf, type Conversation, splitPerson } from "../store/conversations.ts";
-import { moveChat } from "../store/moves.ts";
-import { endReply, type Reply, recordPiece, rewriteReply } from "../store/replies.ts";
+import { addressOf, type Conversation, splitPerson } from "../store/records/conversations.ts";
+import { moveChat } from "../store/records/moves.ts";
+import { endReply, type Reply, recordPiece, replaceWithApology } from "../store/records/replies.ts";
 import type { Store } from "../store/store.ts";
 import { failureOf, isStrike, MAX_STRIKES, pauseMs } from "./retry.ts";
 import { type Send, sendsOf } from "./sends.ts";
@@ -98,14 +98,10 @@ async function giveUp({ store, log, signal }: Route, reply: Reply, reason: strin
   log.warn({ reply: reply.id }, `gave up sending: ${reason}`);
   const { content } = reply;
   await store.insist((tx) => {
-    if ("file" in content) {
-      return rewriteReply(tx, reply.id, {
-        markdown: say.sending.fileFailed(content.file.name, reason),
-        isApology: true,
-      });
-    }
+    if ("file" in content)
+      return replaceWithApology(tx, reply.id, reason, say.sending.fileFailed(content.file.name, reason));
     if (content.isApology) return endReply(tx, reply.id, { error: reason });
-    return rewriteReply(tx, reply.id, { markdown: say.sending.textFailed(reason), isApology: true });
+    return replaceWithApology(tx, reply.id, reason, say.sending.textFailed(reason));
   }, signal);
   await discardFile(store, reply);
 }

@@ -3,7 +3,7 @@ import type { Root } from "mdast";
 import type { Logger } from "pino";
 import type { Channel } from "../contract/channel.ts";
 import type { Address, MessageId } from "../contract/incoming.ts";
-import { newKey } from "../store/replies.ts";
+import { newKey } from "../store/records/replies.ts";
 import { piecesOf } from "./pieces.ts";
 import { failureOf, pauseMs } from "./retry.ts";
 

@@ -1,9 +1,9 @@
 import type { Logger } from "pino";
 import type { Channel } from "../contract/channel.ts";
-import { getConversation } from "../store/conversations.ts";
 import { Lanes } from "../store/lanes.ts";
 import { conversationsIn, isInScope, type Scope } from "../store/processes.ts";
-import { nextReply } from "../store/replies.ts";
+import { getConversation } from "../store/records/conversations.ts";
+import { nextReply } from "../store/records/replies.ts";
 import type { Store } from "../store/store.ts";
 import { deliver } from "./deliver.ts";
 
@@ -56,10 +56,12 @@ export class Outbox {
     return this.#lanes.settled();
   }
 
-  /** What has not left stays stored for the next start. */
-  async stop(): Promise<void> {
-    this.#stop.abort();
+  /** What has not left within `graceMs` stays stored for the next start. */
+  async stop(graceMs: number): Promise<void> {
+    const timer = setTimeout(() => this.#stop.abort(), graceMs);
     await this.settled();
+    clearTimeout(timer);
+    this.#stop.abort();
   }
 
   async #scan(): Promise<void> {

@@ -5,7 +5,7 @@ import { type Channel, ChannelError, type Outgoing, type Sending } from "../cont
 import type { Address, MessageId } from "../contract/incoming.ts";
 import type { LocalFile } from "../contract/run.ts";
 import { say } from "../messages/en.ts";
-import type { ReplyContent, TextContent } from "../store/replies.ts";
+import type { ReplyContent, TextContent } from "../store/records/replies.ts";
 import { everyPiece, piecesOf } from "./pieces.ts";
 
 /** One call to the platform. It resolves with the id of the message that it made or changed, if any. */

@@ -1,8 +1,8 @@
 import type { ChannelConfig } from "../config/schema.ts";
 import type { IncomingChoice, IncomingMessage } from "../contract/incoming.ts";
 import type { Caller } from "../router/turn.ts";
-import { formerChat } from "../store/moves.ts";
-import { listPeople, standingOf } from "../store/people.ts";
+import { formerChat } from "../store/records/moves.ts";
+import { listPeople, standingOf } from "../store/records/people.ts";
 import type { Tx } from "../store/store.ts";
 import type { Db } from "../store/tables.ts";
 

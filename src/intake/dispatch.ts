@@ -4,8 +4,8 @@ import type { IncomingChoice, IncomingMessage } from "../contract/incoming.ts";
 import { say } from "../messages/en.ts";
 import { enqueueMessage } from "../router/enqueue.ts";
 import { answer, type Turn } from "../router/turn.ts";
-import { findPress } from "../store/buttons.ts";
-import { isFirstIn } from "../store/expiring.ts";
+import { findPress } from "../store/records/buttons.ts";
+import { isFirstIn } from "../store/records/expiring.ts";
 import { PAIRING_BUTTONS, pressPairing } from "./pairing.ts";
 
 /** Hands an admitted event to its command, its button's handler or its thread's queue. */

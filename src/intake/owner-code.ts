@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from "node:crypto";
 import type { IncomingMessage } from "../contract/incoming.ts";
-import { expiring } from "../store/expiring.ts";
-import { setStanding, standingOf } from "../store/people.ts";
+import { expiring } from "../store/records/expiring.ts";
+import { setStanding, standingOf } from "../store/records/people.ts";
 import type { Tx } from "../store/store.ts";
 import { type Gate, ownersOf } from "./access.ts";
 

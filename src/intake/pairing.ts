@@ -3,11 +3,11 @@ import type { Keyv } from "keyv";
 import type { IncomingMessage } from "../contract/incoming.ts";
 import { say } from "../messages/en.ts";
 import { cancelTasks } from "../scheduler/cancel.ts";
-import { offerButtons } from "../store/buttons.ts";
-import { directConversation, openConversation } from "../store/conversations.ts";
-import { expiring, isFirstIn, valuesOf } from "../store/expiring.ts";
-import { setStanding, standingOf } from "../store/people.ts";
-import { addReply } from "../store/replies.ts";
+import { offerButtons } from "../store/records/buttons.ts";
+import { directConversation, openConversation } from "../store/records/conversations.ts";
+import { expiring, isFirstIn, valuesOf } from "../store/records/expiring.ts";
+import { setStanding, standingOf } from "../store/records/people.ts";
+import { addReply } from "../store/records/replies.ts";
 import type { Tx } from "../store/store.ts";
 import { type Gate, ownersOf } from "./access.ts";
 

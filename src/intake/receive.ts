@@ -13,9 +13,9 @@ import {
   findConversation,
   getConversation,
   openConversation,
-} from "../store/conversations.ts";
-import { moveChat } from "../store/moves.ts";
-import { addReply } from "../store/replies.ts";
+} from "../store/records/conversations.ts";
+import { moveChat } from "../store/records/moves.ts";
+import { addReply } from "../store/records/replies.ts";
 import type { Tx } from "../store/store.ts";
 import { admit, type Gate } from "./access.ts";
 import { dispatch } from "./dispatch.ts";

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "../contract/incoming.ts";
 import { say } from "../messages/en.ts";
-import { isFirstIn } from "../store/expiring.ts";
-import { addTask, countQueued, type NewTask, type TaskRequest } from "../store/tasks.ts";
+import { isFirstIn } from "../store/records/expiring.ts";
+import { addTask, countQueued, type NewTask, type TaskRequest } from "../store/records/tasks.ts";
 import { agentOfThread } from "./choose.ts";
 import { type Thread, threadForTask } from "./threads.ts";
 import { answer, type Turn } from "./turn.ts";

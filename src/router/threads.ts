@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
+import { openTasks } from "../store/records/tasks.ts";
 import type { Row } from "../store/tables.ts";
-import { openTasks } from "../store/tasks.ts";
 import type { Turn } from "./turn.ts";
 
 export type Thread = Row<"threads">;

@@ -1,8 +1,8 @@
 import type { ChannelConfig, Config } from "../config/schema.ts";
 import type { MessageId } from "../contract/incoming.ts";
 import type { Registry } from "../registry/registry.ts";
-import type { Conversation } from "../store/conversations.ts";
-import { addReply, type TextContent } from "../store/replies.ts";
+import type { Conversation } from "../store/records/conversations.ts";
+import { addReply, type TextContent } from "../store/records/replies.ts";
 import type { Tx } from "../store/store.ts";
 
 /** An admitted person. */

@@ -1,7 +1,7 @@
-import { dropQuestion, findQuestion } from "../store/questions.ts";
-import { removeDraft } from "../store/replies.ts";
+import { dropQuestion, findQuestion } from "../store/records/questions.ts";
+import { removeDraft } from "../store/records/replies.ts";
+import { eraseText, taskFrom } from "../store/records/tasks.ts";
 import type { Tx } from "../store/store.ts";
-import { eraseText, taskFrom } from "../store/tasks.ts";
 import { endTask } from "./claims.ts";
 
 /** Every open task that matches all that is given. */

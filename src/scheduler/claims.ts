@@ -1,8 +1,8 @@
 import type { AgentResult } from "../contract/agent.ts";
 import { conversationsIn, type Scope } from "../store/processes.ts";
+import { eraseText, type Task, taskFrom } from "../store/records/tasks.ts";
 import type { Tx } from "../store/store.ts";
 import type { Db } from "../store/tables.ts";
-import { eraseText, type Task, taskFrom } from "../store/tasks.ts";
 
 /** The right to end a task. Every write that a run makes checks it first. */
 export interface Claim {

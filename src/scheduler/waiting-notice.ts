@@ -1,9 +1,9 @@
 import type { Logger } from "pino";
 import { say } from "../messages/en.ts";
-import { isFirstIn } from "../store/expiring.ts";
-import { addReply } from "../store/replies.ts";
+import { isFirstIn } from "../store/records/expiring.ts";
+import { addReply } from "../store/records/replies.ts";
+import { findTask, openTasks } from "../store/records/tasks.ts";
 import type { Store, Tx } from "../store/store.ts";
-import { findTask, openTasks } from "../store/tasks.ts";
 
 const PATIENCE_MS = 2000;
 const QUIET_MS = 10 * 60_000;

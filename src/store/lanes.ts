@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 
 interface Lane {
@@ -24,6 +25,8 @@ export class Lanes<Key> {
   constructor(work: LaneWork<Key>, until: AbortSignal) {
     this.#work = work;
     this.#until = until;
+    // Every lane may wait on it at once.
+    setMaxListeners(0, until);
   }
 
   wake(key: Key): void {

@@ -1,6 +1,6 @@
 import { updateHeld } from "../scheduler/claims.ts";
-import { dropQuestion, findQuestion } from "../store/questions.ts";
-import { eraseText, type Question, type Task, type TaskRequest } from "../store/tasks.ts";
+import { dropQuestion, findQuestion } from "../store/records/questions.ts";
+import { eraseText, type Question, type Task, type TaskRequest } from "../store/records/tasks.ts";
 import { type Work, whileHeld } from "./work.ts";
 
 type Match = "answer" | "late secret" | "new request";

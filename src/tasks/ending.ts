@@ -6,11 +6,11 @@ import type { LocalFile, RunOutcome } from "../contract/run.ts";
 import { say } from "../messages/en.ts";
 import { fenced } from "../messages/escape.ts";
 import { endTask, updateHeld } from "../scheduler/claims.ts";
-import { addFile } from "../store/files.ts";
 import { flush, safeName, threadPath } from "../store/folders.ts";
-import { saveQuestion } from "../store/questions.ts";
-import { addReply } from "../store/replies.ts";
-import type { Question, Task } from "../store/tasks.ts";
+import { addFile } from "../store/records/files.ts";
+import { saveQuestion } from "../store/records/questions.ts";
+import { addReply } from "../store/records/replies.ts";
+import type { Question, Task } from "../store/records/tasks.ts";
 import { type Work, whileHeld } from "./work.ts";
 
 /** How a task ends, as the person will see it. */

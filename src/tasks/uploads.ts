@@ -5,11 +5,11 @@ import { ChannelError } from "../contract/channel.ts";
 import type { Attachment } from "../contract/incoming.ts";
 import { say } from "../messages/en.ts";
 import { updateHeld } from "../scheduler/claims.ts";
-import { addFile, filesById, filesOfThread, localFile, type ThreadFile } from "../store/files.ts";
 import { flush, freeName, safeName, threadPath } from "../store/folders.ts";
 import { mediaTypeOf } from "../store/media-type.ts";
-import { addReply, taskAnsweredBy } from "../store/replies.ts";
-import { findTask, type Task } from "../store/tasks.ts";
+import { addFile, filesById, filesOfThread, localFile, type ThreadFile } from "../store/records/files.ts";
+import { addReply, taskAnsweredBy } from "../store/records/replies.ts";
+import { findTask, type Task } from "../store/records/tasks.ts";
 import { type Bytes, download, TooBig } from "./download.ts";
 import { type Work, whileHeld } from "./work.ts";
 

@@ -5,8 +5,8 @@ import type { Outbox } from "../delivery/outbox.ts";
 import type { Registry } from "../registry/registry.ts";
 import type { RunAgent } from "../runners/run-agent.ts";
 import { type Claim, heldTask } from "../scheduler/claims.ts";
+import type { Task } from "../store/records/tasks.ts";
 import type { Store, Tx } from "../store/store.ts";
-import type { Task } from "../store/tasks.ts";
 
 export interface TaskParts {
   readonly store: Store;

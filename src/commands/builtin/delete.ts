@@ -2,8 +2,8 @@ import { say } from "../../messages/en.ts";
 import type { Turn } from "../../router/turn.ts";
 import { answer } from "../../router/turn.ts";
 import { cancelTasks } from "../../scheduler/cancel.ts";
-import { offerButtons } from "../../store/buttons.ts";
-import { erasePerson, eraseThread } from "../../store/erase.ts";
+import { offerButtons } from "../../store/records/buttons.ts";
+import { erasePerson, eraseThread } from "../../store/records/erase.ts";
 import type { Command } from "../command.ts";
 
 const CONFIRM_WITHIN_MS = 15 * 60_000;

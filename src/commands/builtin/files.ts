@@ -1,7 +1,7 @@
 import { say } from "../../messages/en.ts";
 import { findThread } from "../../router/threads.ts";
 import { answer } from "../../router/turn.ts";
-import { filesOfThread } from "../../store/files.ts";
+import { filesOfThread } from "../../store/records/files.ts";
 import type { Command } from "../command.ts";
 
 export const files: Command = {

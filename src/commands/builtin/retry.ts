@@ -2,7 +2,7 @@ import { say } from "../../messages/en.ts";
 import { enqueue } from "../../router/enqueue.ts";
 import { findThread } from "../../router/threads.ts";
 import { answer } from "../../router/turn.ts";
-import { latestTask } from "../../store/tasks.ts";
+import { latestTask } from "../../store/records/tasks.ts";
 import type { Command } from "../command.ts";
 
 export const retry: Command = {

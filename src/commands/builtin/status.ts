@@ -2,9 +2,9 @@ import { say } from "../../messages/en.ts";
 import { agentOfThread } from "../../router/choose.ts";
 import { findThread, startThread } from "../../router/threads.ts";
 import { answer } from "../../router/turn.ts";
-import { filesOfThread } from "../../store/files.ts";
-import { findQuestion } from "../../store/questions.ts";
-import { openTasks } from "../../store/tasks.ts";
+import { filesOfThread } from "../../store/records/files.ts";
+import { findQuestion } from "../../store/records/questions.ts";
+import { openTasks } from "../../store/records/tasks.ts";
 import type { Command } from "../command.ts";
 
 export const status: Command = {

@@ -1,7 +1,7 @@
 import { say } from "../../messages/en.ts";
 import { answer } from "../../router/turn.ts";
 import { cancelTasks } from "../../scheduler/cancel.ts";
-import { dropQuestion, findQuestion } from "../../store/questions.ts";
+import { dropQuestion, findQuestion } from "../../store/records/questions.ts";
 import type { Command } from "../command.ts";
 
 export const stop: Command = {

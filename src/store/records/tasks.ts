@@ -1,7 +1,7 @@
-import type { AgentResult } from "../contract/agent.ts";
-import type { Attachment, MessageId, Quote } from "../contract/incoming.ts";
-import type { Tx } from "./store.ts";
-import type { Db, Row } from "./tables.ts";
+import type { AgentResult } from "../../contract/agent.ts";
+import type { Attachment, MessageId, Quote } from "../../contract/incoming.ts";
+import type { Tx } from "../store.ts";
+import type { Db, Row } from "../tables.ts";
 
 /** What a person asked for. */
 export interface TaskRequest {

@@ -1,6 +1,6 @@
-import type { Address } from "../contract/incoming.ts";
-import type { Tx } from "./store.ts";
-import type { Db, Row } from "./tables.ts";
+import type { Address } from "../../contract/incoming.ts";
+import type { Tx } from "../store.ts";
+import type { Db, Row } from "../tables.ts";
 
 export type Conversation = Row<"conversations">;
 

@@ -1,5 +1,5 @@
-import type { Tx } from "./store.ts";
-import type { Db, Row } from "./tables.ts";
+import type { Tx } from "../store.ts";
+import type { Db, Row } from "../tables.ts";
 
 export type Standing = Row<"people">["standing"];
 

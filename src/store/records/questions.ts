@@ -1,5 +1,5 @@
-import type { Tx } from "./store.ts";
-import type { Db } from "./tables.ts";
+import type { Tx } from "../store.ts";
+import type { Db } from "../tables.ts";
 import type { Question } from "./tasks.ts";
 
 const LAPSE_MS = 15 * 60_000;

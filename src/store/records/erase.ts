@@ -1,5 +1,5 @@
-import { threadPath } from "./folders.ts";
-import type { Tx } from "./store.ts";
+import { threadPath } from "../folders.ts";
+import type { Tx } from "../store.ts";
 
 /** Erases a thread with its tasks, replies and files. Cancel its open tasks first. */
 export async function eraseThread(tx: Tx, threadId: string): Promise<void> {

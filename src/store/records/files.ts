@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import type { LocalFile } from "../contract/run.ts";
-import { threadPath } from "./folders.ts";
-import type { Tx } from "./store.ts";
-import type { Db, Row } from "./tables.ts";
+import type { LocalFile } from "../../contract/run.ts";
+import { threadPath } from "../folders.ts";
+import type { Tx } from "../store.ts";
+import type { Db, Row } from "../tables.ts";
 
 /** A file in a thread's folders. */
 export type ThreadFile = Row<"files">;

@@ -1,5 +1,5 @@
+import type { Tx } from "../store.ts";
 import { expiring } from "./expiring.ts";
-import type { Tx } from "./store.ts";
 
 /** Follows a chat to its new id, with its threads and waiting replies. Safe to repeat. */
 export async function moveChat(tx: Tx, channel: string, fromChat: string, toChat: string): Promise<void> {

@@ -1,5 +1,5 @@
 import { Keyv, type KeyvStoreAdapter } from "keyv";
-import type { Tx } from "./store.ts";
+import type { Tx } from "../store.ts";
 
 /** keyv on our own database, inside a transaction: for what expires or stands alone. */
 export function expiring<Value>(tx: Tx, namespace: string): Keyv<Value> {

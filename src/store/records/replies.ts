@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
-import type { Choice } from "../contract/channel.ts";
-import type { MessageId } from "../contract/incoming.ts";
-import type { LocalFile } from "../contract/run.ts";
-import type { Tx } from "./store.ts";
-import type { Db } from "./tables.ts";
+import type { Choice } from "../../contract/channel.ts";
+import type { MessageId } from "../../contract/incoming.ts";
+import type { LocalFile } from "../../contract/run.ts";
+import type { Tx } from "../store.ts";
+import type { Db } from "../tables.ts";
 
 export interface TextContent {
   readonly markdown: string;
@@ -96,20 +96,26 @@ export async function endReply(
       state: ending.error === undefined ? "sent" : "failed",
       content: "",
       message_id: ending.messageId ?? null,
-      error: ending.error ?? null,
+      error: ending.error,
       ended_at: nowMs,
     })
     .where("id", "=", id)
     .execute();
 }
 
-/** Gives a reply other content, keeping its place in the order. The new key keeps it apart from what was tried. */
-export async function rewriteReply({ db }: Tx, id: number, content: ReplyContent): Promise<void> {
+/** Records that a reply failed, and gives its place in the order to a notice. The new key keeps the two apart. */
+export async function replaceWithApology({ db }: Tx, id: number, error: string, markdown: string): Promise<void> {
+  const content: TextContent = { markdown, isApology: true };
   await db
     .updateTable("replies")
-    .set({ content: JSON.stringify(content), key: newKey(), pieces_sent: 0 })
+    .set({ content: JSON.stringify(content), key: newKey(), pieces_sent: 0, error })
     .where("id", "=", id)
     .execute();
+}
+
+export async function hasUndelivered(db: Db, taskId: number): Promise<boolean> {
+  const failed = db.selectFrom("replies").select("id").where("task_id", "=", taskId).where("error", "is not", null);
+  return (await failed.executeTakeFirst()) !== undefined;
 }
 
 /** The task that one of the bot's own messages in this chat answered. */

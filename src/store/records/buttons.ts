@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
-import type { Choice } from "../contract/channel.ts";
+import type { Choice } from "../../contract/channel.ts";
+import type { Tx } from "../store.ts";
 import { expiring } from "./expiring.ts";
-import type { Tx } from "./store.ts";
 
 /** The buttons under one message. Pressing any of them uses them all up. */
 export interface Buttons {

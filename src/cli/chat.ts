@@ -1,0 +1,63 @@
+import { randomUUID } from "node:crypto";
+import { Console } from "../../channels/terminal/console.ts";
+import { takePaths } from "../../channels/terminal/paths.ts";
+import { ConfigError } from "../config/error.ts";
+import type { Store } from "../store/store.ts";
+import { type GlobalOptions, openContext, withStore } from "./context.ts";
+import { TERMINAL, withTerminal } from "./terminal.ts";
+
+interface ChatOptions extends GlobalOptions {
+  readonly continue?: boolean;
+  readonly resume?: string;
+}
+
+export async function chat(options: ChatOptions): Promise<number> {
+  const context = await openContext(options);
+  await withStore(context, async (store) => {
+    const chatId = options.continue || options.resume ? await reopen(store, options.resume) : randomUUID();
+    const screen = new Console();
+    try {
+      await withTerminal(
+        context,
+        store,
+        { chat: chatId, outDir: process.cwd(), screen },
+        async ({ terminal, bridge }) => {
+          if (screen.isInteractive) screen.note("Type a message, paste a file's path, or see /help. Ctrl-D leaves.\n");
+          for await (const line of screen.lines()) {
+            if (line.trim() === "") continue;
+            const { text, paths } = takePaths(line, process.cwd());
+            await terminal.say(text, paths);
+            // A script's next line may answer this one's question.
+            if (!screen.isInteractive) await bridge.settled();
+          }
+        },
+      );
+    } finally {
+      screen.close();
+    }
+  });
+  return 0;
+}
+
+/** Makes a terminal thread current again, or finds the latest. Returns its chat. */
+function reopen(store: Store, threadId: string | undefined): Promise<string> {
+  return store.transact(async ({ db }) => {
+    const threads = db
+      .selectFrom("threads")
+      .innerJoin("conversations", "conversations.id", "threads.conversation_id")
+      .select(["threads.id", "conversation_id", "chat"])
+      .where("channel", "=", TERMINAL);
+    const thread = await (threadId === undefined
+      ? threads.whereRef("threads.id", "=", "conversations.thread_id").orderBy("active_at", "desc").limit(1)
+      : threads.where("threads.id", "=", threadId)
+    ).executeTakeFirst();
+    if (!thread && threadId === undefined) return randomUUID();
+    if (!thread) throw new ConfigError(`The terminal has no thread ${threadId}. /status shows a thread's id.`);
+    await db
+      .updateTable("conversations")
+      .set({ thread_id: thread.id })
+      .where("id", "=", thread.conversation_id)
+      .execute();
+    return thread.chat;
+  });
+}

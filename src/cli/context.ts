@@ -1,0 +1,56 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Logger } from "pino";
+import { platforms } from "../../channels/platforms.ts";
+import { ConfigError } from "../config/error.ts";
+import { loadConfig, loadEnv } from "../config/load.ts";
+import { createLogger } from "../config/log.ts";
+import type { Config } from "../config/schema.ts";
+import { Store } from "../store/store.ts";
+
+export interface GlobalOptions {
+  readonly config?: string;
+}
+
+export interface Context {
+  readonly config: Config;
+  readonly log: Logger;
+}
+
+/** Only `start` tells what it is doing. The other commands have a result to show. */
+export async function openContext(options: GlobalOptions, level: "info" | "warn" = "warn"): Promise<Context> {
+  const config = loadConfig({ file: options.config, cwd: process.cwd(), env: process.env, platforms });
+  return {
+    config,
+    log: await createLogger({ secrets: config.secrets, level, env: loadEnv(process.cwd(), process.env) }),
+  };
+}
+
+export async function withStore<T>({ config, log }: Context, use: (store: Store) => Promise<T>): Promise<T> {
+  const store = await Store.open(config.state_dir, log);
+  try {
+    return await use(store);
+  } finally {
+    await store.close();
+  }
+}
+
+export function print(line: string): void {
+  process.stdout.write(`${line}\n`);
+}
+
+/** The absolute paths of `--file` arguments. */
+export function inputFiles(paths: readonly string[] = []): string[] {
+  return paths.map((path) => {
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) throw new ConfigError(`--file ${path}: no such file.`);
+    return resolve(path);
+  });
+}
+
+/** Aborts on the first SIGINT or SIGTERM. A second one ends the process at once. */
+export function untilInterrupted(): AbortSignal {
+  const interrupted = new AbortController();
+  const interrupt = (): void => (interrupted.signal.aborted ? process.exit(1) : interrupted.abort());
+  process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
+  return interrupted.signal;
+}

@@ -1,0 +1,56 @@
+import { platforms } from "../../channels/platforms.ts";
+import { printable } from "../../channels/terminal/render.ts";
+import { ConfigError } from "../config/error.ts";
+import { approve, pairingRequests, revoke } from "../intake/pairing.ts";
+import { wakeOthers } from "../store/processes.ts";
+import { listPeople } from "../store/records/people.ts";
+import type { Tx } from "../store/store.ts";
+import { type GlobalOptions, openContext, print, withStore } from "./context.ts";
+
+export async function listPairs(options: GlobalOptions): Promise<number> {
+  const context = await openContext(options);
+  const [requests, people] = await withStore(context, (store) =>
+    store.transact(async (tx) => [await pairingRequests(tx), await listPeople(tx.db)] as const),
+  );
+  const isRevoked = (person: string): boolean =>
+    people.some((one) => one.person === person && one.standing === "revoked");
+  const configured = Object.entries(context.config.channels).flatMap(([channel, { owners, allowed_users }]) =>
+    [...owners.map((id) => ["owner", id]), ...allowed_users.map((id) => ["allowed", id])]
+      .filter(([, id]) => !isRevoked(`${channel}:${id}`))
+      .map(([standing, id]) => [standing, `${channel}:${id}`, "(in the config)"]),
+  );
+  const rows = [
+    ...requests.map(({ code, person, name }) => ["waiting", person, `${name}, code ${code}`]),
+    ...configured,
+    ...people.map(({ standing, person, name = "" }) => [standing, person, name]),
+  ];
+  for (const [standing = "", person = "", note = ""] of rows) {
+    print(printable(`${standing.padEnd(8)} ${person.padEnd(24)} ${note.replace(/\s/g, " ")}`.trimEnd()));
+  }
+  if (rows.length === 0) print("Nobody is admitted, and nobody is waiting.");
+  return 0;
+}
+
+export async function approvePair(code: string, options: GlobalOptions): Promise<number> {
+  const request = await change(options, (tx) => approve(tx, code));
+  if (!request) throw new Error(`No request has the code ${code}. It may have expired; see: deerbridge pair list`);
+  print(`Approved ${request.person}.`);
+  return 0;
+}
+
+export async function revokePair(person: string, options: GlobalOptions): Promise<number> {
+  if (!platforms.some(({ name }) => new RegExp(`^${name}:[^\\s*@]+$`).test(person))) {
+    throw new ConfigError(`Name the person as channel:id, such as telegram:123456789. See: deerbridge pair list`);
+  }
+  await change(options, (tx) => revoke(tx, person));
+  print(`Revoked ${person}.`);
+  return 0;
+}
+
+async function change<T>(options: GlobalOptions, work: (tx: Tx) => Promise<T>): Promise<T> {
+  return withStore(await openContext(options), async (store) => {
+    const result = await store.transact(work);
+    wakeOthers(store);
+    return result;
+  });
+}

@@ -1,0 +1,64 @@
+import { Command, Option } from "commander";
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+/** Each command loads its code when it is called, and hands `exit` its exit code. */
+export function createProgram(exit: (code: number) => void): Command {
+  const program = new Command("deerbridge")
+    .description("A bridge between chat platforms and sandboxed agents.")
+    .option("--config <FILE>", "the config file (default: ./config.yaml, which may be absent)")
+    .configureHelp({ showGlobalOptions: true })
+    .exitOverride();
+  const withFiles = (command: Command): Command =>
+    command
+      .option("--file <F>", "attach a file; may be repeated", collect)
+      .option("--out <DIR>", "where to save the files that come back", ".");
+  const plus = <Options>(options: Options) => ({ ...program.opts(), ...options });
+
+  program
+    .command("start")
+    .description("Run the bridge.")
+    .action(async (options) => exit(await (await import("./start.ts")).start(plus(options))));
+  program
+    .command("chat")
+    .description("Talk in the terminal. A pasted file path attaches the file.")
+    .option("--continue", "go on with the latest terminal thread")
+    .addOption(new Option("--resume <THREAD>", "go on with this thread").conflicts("continue"))
+    .action(async (options) => exit(await (await import("./chat.ts")).chat(plus(options))));
+  withFiles(program.command("ask"))
+    .description("Run one task through the whole bridge, print the reply and save its files.")
+    .argument("[TEXT...]")
+    .option("--json", "print one JSON object")
+    .action(async (words, options) => exit(await (await import("./ask.ts")).ask(words.join(" "), plus(options))));
+
+  const agent = program.command("agent").description("List and run agents.");
+  agent
+    .command("list")
+    .description("List the agents.")
+    .action(async (options) => exit(await (await import("./agent.ts")).listAgents(plus(options))));
+  withFiles(agent.command("run"))
+    .description("Run one agent in the sandbox, and print its result as JSON.")
+    .argument("<NAME>")
+    .argument("[TEXT...]")
+    .option("--input <JSON>", "further input fields")
+    .action(async (name, words, options) =>
+      exit(await (await import("./agent.ts")).runOneAgent(name, words.join(" "), plus(options))),
+    );
+
+  const pair = program.command("pair").description("Decide who may talk to the bot. It takes effect at once.");
+  pair
+    .command("list")
+    .description("List who is waiting, admitted or revoked.")
+    .action(async (options) => exit(await (await import("./pair.ts")).listPairs(plus(options))));
+  pair
+    .command("approve")
+    .description("Admit the person who was given this code.")
+    .argument("<CODE>")
+    .action(async (code, options) => exit(await (await import("./pair.ts")).approvePair(code, plus(options))));
+  pair
+    .command("revoke")
+    .description("Refuse a person, whatever else admits them.")
+    .argument("<PERSON>", "channel:id")
+    .action(async (person, options) => exit(await (await import("./pair.ts")).revokePair(person, plus(options))));
+  return program;
+}

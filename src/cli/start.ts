@@ -1,0 +1,29 @@
+import { once } from "node:events";
+import { openChannels, startBridge } from "../bridge.ts";
+import { ConfigError } from "../config/error.ts";
+import { type GlobalOptions, openContext, print, untilInterrupted, withStore } from "./context.ts";
+
+const NO_CHANNEL =
+  "No channel is configured. Get a token from @BotFather in Telegram, and start again with TELEGRAM_BOT_TOKEN set.\n" +
+  "config.example.yaml shows the other settings.";
+
+export async function start(options: GlobalOptions): Promise<number> {
+  const context = await openContext(options, "info");
+  const { config, log } = context;
+  if (Object.keys(config.channels).length === 0) {
+    if (!process.stdin.isTTY || !process.stdout.isTTY) throw new ConfigError(NO_CHANNEL);
+    print(`${NO_CHANNEL}\n`);
+    return (await import("./chat.ts")).chat(options);
+  }
+  const interrupted = untilInterrupted();
+  // One SDK's stray rejection must not take the other channels down.
+  process.on("unhandledRejection", (err) => log.error({ err }, "unhandled rejection"));
+  await withStore(context, async (store) => {
+    const bridge = await startBridge({ config, store, log, print, channels: await openChannels(config, log) });
+    bridge.sandbox.level().catch((error: Error) => log.error(error.message));
+    if (!interrupted.aborted) await once(interrupted, "abort");
+    log.info("stopping");
+    await bridge.stop();
+  });
+  return 0;
+}

@@ -1,0 +1,86 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Logger } from "pino";
+import { commandTable } from "../commands/table.ts";
+import type { Channel, Inbox } from "../contract/channel.ts";
+import { Intake, type IntakeParts } from "./intake.ts";
+import { issueOwnerCode, OWNER_CODE_LIFE_MS } from "./owner-code.ts";
+
+export interface ConnectionParts extends IntakeParts {
+  readonly channel: Channel;
+  /** Shows the operator a line that must not be logged. */
+  print(line: string): void;
+}
+
+const FIRST_PAUSE_MS = 1000;
+const LONGEST_PAUSE_MS = 10 * 60_000;
+
+/** Keeps one channel running. Whatever goes wrong with it is logged and tried again, and touches no other channel. */
+export class Connection {
+  readonly #parts: ConnectionParts;
+  readonly #log: Logger;
+  readonly #stop = new AbortController();
+  #running: Promise<void> = Promise.resolve();
+  #state: "new" | "connected" | "reconnecting" = "new";
+  #problem?: string;
+  #ownerCodeTimer?: NodeJS.Timeout;
+
+  constructor(parts: ConnectionParts) {
+    this.#log = parts.log.child({ channel: parts.entrance.channel });
+    this.#parts = { ...parts, log: this.#log };
+  }
+
+  get isConnected(): boolean {
+    return this.#state === "connected";
+  }
+
+  async start(): Promise<void> {
+    const intake = new Intake(this.#parts);
+    await intake.start(this.#stop.signal);
+    this.#running = this.#run({
+      accept: (events) => intake.accept(events),
+      status: (state, problem) => this.#report(state, problem),
+      menu: () => commandTable(this.#parts.entrance.registry),
+    });
+  }
+
+  async stop(): Promise<void> {
+    this.#stop.abort();
+    await this.#running;
+    clearInterval(this.#ownerCodeTimer);
+  }
+
+  async #run(inbox: Inbox): Promise<void> {
+    const { signal } = this.#stop;
+    for (let pauseMs = FIRST_PAUSE_MS; !signal.aborted; pauseMs = Math.min(pauseMs * 2, LONGEST_PAUSE_MS)) {
+      const startMs = Date.now();
+      try {
+        await this.#parts.channel.run(inbox, signal);
+      } catch (error) {
+        if (!signal.aborted) this.#report("reconnecting", (error as Error).message);
+      }
+      if (Date.now() - startMs > LONGEST_PAUSE_MS) pauseMs = FIRST_PAUSE_MS;
+      await sleep(pauseMs, undefined, { signal }).catch(() => {});
+    }
+  }
+
+  #report(state: "connected" | "reconnecting", problem?: string): void {
+    if (state === this.#state && problem === this.#problem) return;
+    this.#state = state;
+    this.#problem = problem;
+    if (problem) this.#log.warn(problem);
+    else this.#log.info(state);
+    if (state === "connected" && !this.#ownerCodeTimer) {
+      const offer = (): void => void this.#offerOwnership().catch((err) => this.#log.error({ err }, "no owner code"));
+      this.#ownerCodeTimer = setInterval(offer, OWNER_CODE_LIFE_MS).unref();
+      offer();
+    }
+  }
+
+  async #offerOwnership(): Promise<void> {
+    const { store, entrance, channel, print } = this.#parts;
+    const code = await store.transact((tx) => issueOwnerCode(tx, entrance));
+    if (code === undefined) return;
+    const how = channel.linkFor ? `open ${channel.linkFor(code)}` : `send ${code} to the bot in a direct chat`;
+    print(`The bot has no owner on ${entrance.channel}. To become its owner, within an hour ${how}`);
+  }
+}
