@@ -1,5 +1,5 @@
 import type { Root } from "mdast";
-import type { Address, Attachment, Incoming, MessageId, Quote } from "./incoming.ts";
+import type { Address, Attachment, Incoming, IncomingMessage, MessageId, Quote } from "./incoming.ts";
 import type { LocalFile } from "./run.ts";
 
 /**
@@ -38,6 +38,10 @@ export interface Channel {
   directAddress?(userId: string, signal: AbortSignal): Promise<Address>;
   /** A link that sends `code` to the bot in a direct chat. Called once the channel is connected. */
   linkFor?(code: string): string;
+  /** Servers and roles whose every member the config admits there. */
+  readonly openGroups?: readonly string[];
+  /** A line of Markdown for /help, on how commands are typed here. */
+  readonly helpNote?: string;
 }
 
 /** What a running channel may ask of the core. */
@@ -51,6 +55,21 @@ export interface Inbox {
   status(state: "connected" | "reconnecting", problem?: string): void;
   /** Every chat command, built-in ones first, for the platform's own menu. */
   menu(): readonly MenuCommand[];
+  /** Whole arguments that a command could take, given what is typed so far. None for someone who is not admitted. */
+  complete(
+    from: Pick<IncomingMessage, "address" | "sender" | "isDirect">,
+    command: string,
+    typed: string,
+  ): Promise<string[]>;
+  /** Where a message could have been missed: the latest conversations, and the users whom the bot knows by id. */
+  contacts(limit: number): Promise<{ addresses: Address[]; userIds: string[] }>;
+  /** Small lasting values of the channel's own, such as cursors. */
+  readonly notes: {
+    get(key: string): Promise<string | undefined>;
+    set(key: string, value: string): Promise<void>;
+  };
+  /** Shows the operator a line, outside the log. */
+  print(line: string): void;
 }
 
 export type Receipt = "accepted" | "duplicate" | "ignored" | "refused";
@@ -63,6 +82,8 @@ export interface MenuCommand {
   /** Its answer is for the caller alone, where the platform can do that. */
   readonly personal?: boolean;
   readonly takesFiles?: boolean;
+  /** `Inbox.complete` has suggestions for it. */
+  readonly completes?: boolean;
 }
 
 export interface Outgoing {

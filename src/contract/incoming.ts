@@ -5,12 +5,22 @@ export type MessageId = string;
 export interface Address {
   readonly chat: string;
   readonly topic?: string;
+  /** Set on the immediate answer to an event that gave a `handle`. It is no part of a conversation's identity. */
+  readonly via?: {
+    readonly handle: string;
+    /** It is for the sender alone. A channel that tries to keep it so never falls back to a public message. */
+    readonly isPrivate: boolean;
+  };
 }
 
 export interface Sender {
   readonly id: string;
   readonly name: string;
   readonly isBot: boolean;
+  /** A guest, or someone of another organisation, whom `allowed_users: ["*"]` does not cover. */
+  readonly isOutsider?: boolean;
+  /** What they belong to where they wrote, in the terms of the channel's `openGroups`. */
+  readonly groups?: readonly string[];
 }
 
 /** A file that is still on the platform. Nothing is downloaded before its sender is admitted. */
@@ -39,6 +49,8 @@ interface FromPerson {
   readonly address: Address;
   readonly sender: Sender;
   readonly isDirect: boolean;
+  /** What the channel needs to answer this very event: privately, say, or in place of a pending command. */
+  readonly handle?: string;
 }
 
 export interface IncomingMessage extends FromPerson {
@@ -54,6 +66,12 @@ export interface IncomingMessage extends FromPerson {
   readonly album?: string;
   /** The text is so near the platform's length limit that the sender's next message may be the rest of it. */
   readonly mayContinue?: boolean;
+  /** It comes from the platform's own command menu, is no message of the chat, and waits for an answer by `handle`. */
+  readonly isNative?: boolean;
+  /** It was written outside the topics of a chat whose conversations are topics. A command then means the caller's latest. */
+  readonly isTopLevel?: boolean;
+  /** In this topic, whoever called the bot may go on without a mention until someone else speaks. */
+  readonly allowsFollowUps?: boolean;
 }
 
 /** A button was pressed. */
