@@ -6,7 +6,7 @@ import { isDeepStrictEqual } from "node:util";
 import { execa } from "execa";
 import type { AgentOutput } from "../src/contract/agent.ts";
 
-/** One entry of DIR/cases.json. With `no_text`, the counts are those of the text layer: zero. */
+/** One entry of DIR/cases.json. A `no_text` file has no counts to check: it is refused, or read by OCR. */
 interface Case {
   readonly file: string;
   readonly expect: "highlights" | "needs_password" | "no_text";
@@ -67,7 +67,7 @@ async function check(path: string, { expect, password, keywords }: Case, out: st
   }
   const result = await runAgent(path, out, { ...input, password });
   if (expect === "no_text" && result.status === "failed" && result.error === "no_text") {
-    return { rightCounts: keywords.length, faults, remark: "refused as a scan" };
+    return { rightCounts: 0, faults, remark: "refused as a scan" };
   }
   if (result.status !== "success") return { rightCounts: 0, faults: [JSON.stringify(result)] };
   const data = result.data as Data;
@@ -81,7 +81,7 @@ async function check(path: string, { expect, password, keywords }: Case, out: st
     const isRead = data.text.includes("Read by OCR") && data.keywords.every(({ count }) => count > 0);
     const remark = `no text layer; OCR found ${data.keywords.map(({ text, count }) => `${text} ${count}`).join(", ")}`;
     if (!isRead) faults.push(`neither refused nor read by OCR: ${data.text}`);
-    return { rightCounts: isRead ? keywords.length : 0, faults, remark };
+    return { rightCounts: 0, faults, remark };
   }
 
   const highlights = await readHighlights(join(out, name), password);
@@ -105,9 +105,10 @@ for (const entry of cases) {
   const out = await mkdtemp(join(tmpdir(), "pdf-case-"));
   const verdict = await check(resolve(folder, entry.file), entry, out).finally(() => rm(out, { recursive: true }));
   rightCounts += verdict.rightCounts;
-  const score = `${verdict.rightCounts}/${entry.keywords.length}`;
-  console.log(verdict.faults.length === 0 ? "ok  " : "FAIL", score, entry.file, verdict.remark ?? "");
+  const remark = verdict.remark ?? `${verdict.rightCounts} of ${entry.keywords.length}`;
+  console.log(`${verdict.faults.length === 0 ? "ok  " : "FAIL"} ${entry.file}: ${remark}`);
   for (const fault of verdict.faults) console.log(`     ${fault}`);
   if (verdict.faults.length > 0) process.exitCode = 1;
 }
-console.log(`${rightCounts} of ${cases.flatMap(({ keywords }) => keywords).length} counts are right.`);
+const counts = cases.flatMap(({ expect, keywords }) => (expect === "no_text" ? [] : keywords));
+console.log(`${rightCounts} of ${counts.length} counts are right.`);

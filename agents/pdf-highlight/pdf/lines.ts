@@ -34,8 +34,9 @@ export function findLines(glyphs: Glyphs, start = 0, end = glyphs.text.length): 
 }
 
 /** A line's second glyph may show that it runs downwards, and then `line.turn` is set. */
-function continues({ text }: Glyphs, line: Line, box: Box, glyph: number): boolean {
-  if (isBeside(line, box, line.turn)) return true;
+function continues(glyphs: Glyphs, line: Line, box: Box, glyph: number): boolean {
+  if (isBeside(line, box, line.turn)) return isBeside(boxOf(glyphs, line.end - 1), box, line.turn);
+  const { text } = glyphs;
   const mayRunDown = line.turn === 0 && line.end - line.start === 1 && box.top < line.top;
   if (!mayRunDown || !UNSPACED.test(text.charAt(line.start) + text.charAt(glyph))) return false;
   if (line.bottom - box.top > (box.top - box.bottom) / 4 || !isBeside(line, box, 1)) return false;

@@ -34,7 +34,7 @@ export function summarize(name: string, pageCount: number, keywords: readonly st
     pageCount,
     keywords: counts.map((entry) => ({ ...entry, suggestions: entry.count === 0 ? suggest(entry.text) : [] })),
     unsearchedPages: [...findings.skipped.keys()].sort((a, b) => a - b),
-    notes: describeGaps(findings),
+    notes: [...describeGaps(findings), ...(hasMiss ? describeBlanks(findings) : [])],
   };
 }
 
@@ -54,6 +54,12 @@ function describeGaps({ skipped, scannedPages, missingLanguages }: Findings): st
   });
   if (scannedPages.length > 0) notes.push(`Read by OCR, which can miss words: ${formatPages(scannedPages)}.`);
   return notes;
+}
+
+/** A page whose content is lost looks like a blank one, and may be why a word is not found. */
+function describeBlanks({ pages, skipped }: Findings): string[] {
+  const blanks = [...pages].filter(([number, { text }]) => !skipped.has(number) && text.trim() === "");
+  return blanks.length > 0 ? [`Blank: ${formatPages(blanks.map(([number]) => number))}.`] : [];
 }
 
 /** "pages 1–3, 7" for ascending numbers. Past `maxRanges`, the rest is only counted. */

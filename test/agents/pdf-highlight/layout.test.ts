@@ -18,9 +18,9 @@ test("a row that is drawn in pieces is one row", async () => {
   expect((await highlight(makePdf([content]), "Note. The due date")).counts).toEqual([1]);
 });
 
-test("a footnote's number does not interrupt its text", async () => {
+test.each([50, 82])("a footnote's number at x = %i does not interrupt its text", async (x) => {
   const content =
-    draw("It is one of the exclus-", 90, 700) + draw("2", 50, 703) + draw("ive rights of an author.", 50, 686);
+    draw("It is one of the exclus-", 90, 700) + draw("2", x, 703) + draw("ive rights of an author.", 50, 686);
   expect((await highlight(makePdf([content]), "exclusive rights")).counts).toEqual([1]);
 });
 

@@ -54,6 +54,10 @@ test("with no hit there is a reply and no file", async () => {
   expect(names).toEqual([]);
 });
 
+test("blank pages are named when a word is not found", async () => {
+  expect((await highlight(makePdf([draw("word"), ""]), "zebra")).output.data.text).toContain("Blank: page 2.");
+});
+
 test("names, keywords and the document's text stay text", async () => {
   const bytes = makePdf([draw("<script>alert(1)</script> [a](b) &amp;")]);
   const { output, names, read } = await highlight([{ bytes, name: "../<i>*x*.pdf" }], "<script>, [a](b)");
