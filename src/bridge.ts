@@ -88,7 +88,8 @@ export async function startBridge({ config, store, log, chat, print, ...options 
 
   const connections = new Map<string, Connection>();
   for (const { name, channel, settings } of options.channels) {
-    const entrance = { channel: name, settings, config, registry, flood: new FloodMeter() };
+    const { openGroups, helpNote } = channel;
+    const entrance = { channel: name, settings, openGroups, helpNote, config, registry, flood: new FloodMeter() };
     connections.set(name, new Connection({ store, entrance, channel, chat, log, print }));
   }
   const isConnected = (name: string): boolean => connections.get(name)?.isConnected === true;

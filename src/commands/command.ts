@@ -1,6 +1,6 @@
 import type { MenuCommand } from "../contract/channel.ts";
 import type { IncomingMessage } from "../contract/incoming.ts";
-import type { Turn } from "../router/turn.ts";
+import type { Caller, Offer, Turn } from "../router/turn.ts";
 
 export interface Call extends Turn {
   /** What follows the command's name. */
@@ -12,6 +12,10 @@ export interface Call extends Turn {
 
 /** A command runs inside the transaction that stores its message, so it happens exactly once. */
 export interface Command extends MenuCommand {
+  /** It asks for work, as a plain message does, rather than acting on the conversation. */
+  readonly isRequest?: boolean;
+  /** The arguments that a platform may suggest. */
+  options?(offer: Offer, caller: Caller): string[];
   run(call: Call): Promise<void>;
   /** Handles a press on one of the buttons that `run` offered. Returns the Markdown that replaces their message. */
   press?(turn: Turn, value: string): Promise<string>;

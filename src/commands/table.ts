@@ -1,6 +1,6 @@
 import type { Agent } from "../registry/agent.ts";
-import type { Registry } from "../registry/registry.ts";
 import { enqueueMessage } from "../router/enqueue.ts";
+import type { Offer } from "../router/turn.ts";
 import { agent } from "./builtin/agent.ts";
 import { deleteThread } from "./builtin/delete.ts";
 import { files } from "./builtin/files.ts";
@@ -15,7 +15,7 @@ import type { Command } from "./command.ts";
 const BUILT_IN: readonly Command[] = [help, newThread, status, stop, retry, agent, files, whoami, deleteThread, start];
 
 /** The one table behind parsing, /help and every platform's menu. */
-export function commandTable(registry: Registry): Command[] {
+export function commandTable({ registry }: Offer): Command[] {
   const ofAgents = registry.agents().flatMap(commandOf);
   return [...BUILT_IN, ...ofAgents.filter(({ name }) => !BUILT_IN.some((builtIn) => builtIn.name === name))];
 }
@@ -27,6 +27,7 @@ function commandOf(agent: Agent): Command[] {
       name: agent.chatCommand,
       description: agent.description,
       usage: "TEXT",
+      isRequest: true,
       takesFiles: agent.accepts.length > 0,
       run: (call) => enqueueMessage(call, call.message, { agent: agent.name, text: call.args }),
     },

@@ -99,9 +99,9 @@ async function giveUp({ store, log, signal }: Route, reply: Reply, reason: strin
   const { content } = reply;
   await store.insist((tx) => {
     if ("file" in content)
-      return replaceWithApology(tx, reply.id, reason, say.sending.fileFailed(content.file.name, reason));
+      return replaceWithApology(tx, reply.id, reason, { markdown: say.sending.fileFailed(content.file.name, reason) });
     if (content.isApology) return endReply(tx, reply.id, { error: reason });
-    return replaceWithApology(tx, reply.id, reason, say.sending.textFailed(reason));
+    return replaceWithApology(tx, reply.id, reason, { markdown: say.sending.textFailed(reason), via: content.via });
   }, signal);
   await discardFile(store, reply);
 }

@@ -15,10 +15,11 @@ export type Send = (to: Address, sending: Sending) => Promise<MessageId | undefi
 export function sendsOf(content: ReplyContent, channel: Channel, stateDir: string): Send[] {
   if ("file" in content) return [fileSend(channel, { ...content.file, path: join(stateDir, content.file.path) })];
   const { pieces, overflows } = piecesOf(content.markdown, channel);
-  const asFile = overflows && channel.files && !content.choices;
+  // A file would be public, and has no buttons.
+  const asFile = overflows && channel.files && !content.choices && !content.via?.isPrivate;
   const bodies = asFile ? pieces.slice(0, 1) : overflows ? [...everyPiece(content.markdown, channel)] : pieces;
   const replaces = content.replaces ?? [];
-  return [
+  const sends = [
     ...bodies.map((body, index) => {
       const choices = index === bodies.length - 1 ? content.choices : undefined;
       return textSend(channel, { body, choices }, replaces[index], index === 0 ? content.replyTo : undefined);
@@ -26,6 +27,7 @@ export function sendsOf(content: ReplyContent, channel: Channel, stateDir: strin
     ...replaces.slice(bodies.length).map((id) => removal(channel, id)),
     ...(asFile ? [wholeAnswerSend(channel, content, stateDir)] : []),
   ];
+  return sends.map((send) => (to, sending) => send({ ...to, via: content.via }, sending));
 }
 
 export function isRejection(error: unknown): error is ChannelError {

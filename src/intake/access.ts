@@ -1,5 +1,5 @@
 import type { ChannelConfig } from "../config/schema.ts";
-import type { IncomingChoice, IncomingMessage } from "../contract/incoming.ts";
+import type { IncomingMessage } from "../contract/incoming.ts";
 import type { Caller } from "../router/turn.ts";
 import { formerChat } from "../store/records/moves.ts";
 import { listPeople, standingOf } from "../store/records/people.ts";
@@ -10,11 +10,16 @@ import type { Db } from "../store/tables.ts";
 export interface Gate {
   readonly channel: string;
   readonly settings: ChannelConfig;
+  readonly openGroups?: readonly string[];
 }
 
 /** The sender, if they may use the bot here. Messages, commands and buttons all pass this one gate. */
-export async function admit(tx: Tx, gate: Gate, event: IncomingMessage | IncomingChoice): Promise<Caller | undefined> {
-  const { id, name, isBot } = event.sender;
+export async function admit(
+  tx: Tx,
+  gate: Gate,
+  event: Pick<IncomingMessage, "sender" | "address" | "isDirect">,
+): Promise<Caller | undefined> {
+  const { id, name, isBot, isOutsider, groups = [] } = event.sender;
   const person = `${gate.channel}:${id}`;
   const standing = await standingOf(tx.db, person);
   if (isBot || standing === "revoked") return undefined;
@@ -24,7 +29,8 @@ export async function admit(tx: Tx, gate: Gate, event: IncomingMessage | Incomin
     isOwner ||
     standing === "allowed" ||
     allowed_users.includes(id) ||
-    allowed_users.includes("*") ||
+    (allowed_users.includes("*") && !isOutsider) ||
+    (!event.isDirect && groups.some((group) => gate.openGroups?.includes(group))) ||
     (!event.isDirect && (await isOpenChat(tx, gate, event.address.chat)));
   return isAdmitted ? { person, id, name, isOwner } : undefined;
 }

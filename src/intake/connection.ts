@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
-import { commandTable } from "../commands/table.ts";
 import type { Channel, Inbox } from "../contract/channel.ts";
 import { Intake, type IntakeParts } from "./intake.ts";
+import { lookups } from "./lookups.ts";
 import { issueOwnerCode, OWNER_CODE_LIFE_MS } from "./owner-code.ts";
 
 export interface ConnectionParts extends IntakeParts {
@@ -39,7 +39,8 @@ export class Connection {
     this.#running = this.#run({
       accept: (events) => intake.accept(events),
       status: (state, problem) => this.#report(state, problem),
-      menu: () => commandTable(this.#parts.entrance.registry),
+      print: this.#parts.print,
+      ...lookups(this.#parts.store, this.#parts.entrance),
     });
   }
 

@@ -14,13 +14,14 @@ export function dispatch(turn: Turn, event: IncomingMessage | IncomingChoice): P
 }
 
 async function dispatchMessage(turn: Turn, message: IncomingMessage): Promise<void> {
-  const menu = commandTable(turn.registry);
+  const menu = commandTable(turn);
   const parsed = parseCommand(message.text, menu);
   if (!parsed) return enqueueMessage(turn, message);
   if ("suggestion" in parsed) return answer(turn, say.command.nearMiss(parsed.suggestion));
   const { command, args } = parsed;
   if (!mayUse(turn, command.name)) return answer(turn, say.command.ownersOnly(command.name));
-  return command.run({ ...turn, args, message, menu });
+  const via = turn.via && command.personal && !turn.isDirect ? { ...turn.via, isPrivate: true } : turn.via;
+  return command.run({ ...turn, via, args, message, menu });
 }
 
 async function dispatchPress(turn: Turn, { choiceId, on }: IncomingChoice): Promise<void> {
@@ -28,15 +29,16 @@ async function dispatchPress(turn: Turn, { choiceId, on }: IncomingChoice): Prom
   const press = await findPress(tx, choiceId);
   // A double tap is one press, and should not be told that the button has expired.
   const isFirstTap = await isFirstIn(tx, 10_000, `press:${caller.person}:${turn.conversation.id}:${on}`);
-  const refuse = async (markdown: string): Promise<void> => (isFirstTap ? answer(turn, markdown) : undefined);
+  const aside = { ...turn, via: turn.via && { ...turn.via, isPrivate: !turn.isDirect } };
+  const refuse = async (markdown: string): Promise<void> => (isFirstTap ? answer(aside, markdown) : undefined);
   if (!press) return refuse(say.command.buttonExpired);
   const isTheirs = press.person === undefined ? caller.isOwner : press.person === caller.person;
   if (!isTheirs || !mayUse(turn, press.handler)) return refuse(say.command.notYourButton(caller.name));
   await press.useUp();
-  const command = commandTable(turn.registry).find(({ name }) => name === press.handler);
+  const command = commandTable(turn).find(({ name }) => name === press.handler);
   const outcome =
     press.handler === PAIRING_BUTTONS ? pressPairing(tx, press.value) : command?.press?.(turn, press.value);
-  await answer(turn, (await outcome) ?? say.command.buttonExpired, { replaces: [on] });
+  await answer(command?.personal ? aside : turn, (await outcome) ?? say.command.buttonExpired, { replaces: [on] });
 }
 
 function mayUse({ caller, settings }: Turn, command: string): boolean {

@@ -1,15 +1,13 @@
 // What happens to one event, inside the transaction that stores it.
+import type { Command } from "../commands/command.ts";
 import { parseCommand } from "../commands/parse.ts";
 import { commandTable } from "../commands/table.ts";
-import type { Config } from "../config/schema.ts";
 import type { Receipt } from "../contract/channel.ts";
-import type { Incoming, IncomingChoice, IncomingMessage } from "../contract/incoming.ts";
+import type { Incoming, IncomingMessage } from "../contract/incoming.ts";
 import { say } from "../messages/en.ts";
-import type { Registry } from "../registry/registry.ts";
-import { answer, type Turn } from "../router/turn.ts";
+import { answer, type Offer, type Turn } from "../router/turn.ts";
 import {
   type Conversation,
-  type ConversationKey,
   findConversation,
   getConversation,
   openConversation,
@@ -24,15 +22,14 @@ import { heldIn, hold, takeComplete } from "./held.ts";
 import { type Arrival, awaitsParts } from "./join.ts";
 import { ownerCodeIn, redeemOwnerCode } from "./owner-code.ts";
 import { requestPairing } from "./pairing.ts";
+import { conversationKey, interrupt, latestAddress, takeFloor } from "./place.ts";
+import { isFirstSight } from "./seen.ts";
 
 /** One channel's way in. */
-export interface Entrance extends Gate {
-  readonly config: Config;
-  readonly registry: Registry;
+export interface Entrance extends Gate, Offer {
   readonly flood: FloodMeter;
+  readonly helpNote?: string;
 }
-
-type FromPerson = IncomingMessage | IncomingChoice;
 
 export async function receive(tx: Tx, entrance: Entrance, event: Incoming): Promise<Receipt> {
   if (event.type === "move") {
@@ -40,29 +37,37 @@ export async function receive(tx: Tx, entrance: Entrance, event: Incoming): Prom
     return "accepted";
   }
   if (event.sender.isBot) return "ignored";
-  if (event.type === "message" && (await becomesOwner(tx, entrance, event))) return "accepted";
+  const message = event.type === "message" ? event : undefined;
+  const command = message && commandIn(message, entrance);
+  const isKnownTopic = message?.allowsFollowUps && !message.isNative && (await interrupt(tx, entrance, message));
+  const isCall = !message || message.isDirect || message.mentionsBot || message.isNative || command !== undefined;
+  // A refusal is recorded too, or a catch-up would run the message once its sender is admitted or has the floor.
+  const isRecorded = isCall || isKnownTopic;
+  if (isRecorded && !(await isFirstSight(tx, entrance.channel, event.key))) return "duplicate";
+  if (message && (await becomesOwner(tx, entrance, message))) return "accepted";
   const caller = await admit(tx, entrance, event);
   if (!caller) {
-    if (event.isDirect && event.type === "message") await requestPairing(tx, entrance, event);
+    if (message?.isDirect) await requestPairing(tx, entrance, message);
     return "refused";
   }
 
-  const parsed = event.type === "message" ? parseCommand(event.text, commandTable(entrance.registry)) : undefined;
-  const command = parsed && "command" in parsed ? parsed.command.name : undefined;
-  const isAddressed = event.type === "choice" || event.isDirect || event.mentionsBot || command !== undefined;
-  const arrival: Arrival = { event, caller, isAddressed, isCommand: command !== undefined };
-  const key = conversationKey(entrance, event);
+  const meansLatest = message?.isTopLevel && command && (message.isNative || !command.isRequest);
+  const placed = meansLatest ? { ...message, address: await latestAddress(tx, entrance, message) } : event;
+  const key = conversationKey(entrance, placed);
   const known = await findConversation(tx.db, key);
   const held = known ? await heldIn(tx.db, known.id) : [];
-  const mayBePart = event.type === "message" && event.album !== undefined;
-  if (!isAddressed && !mayBePart && !held.some((earlier) => earlier.caller.person === caller.person)) return "ignored";
-  if (!(await isFirstSight(tx, entrance, event))) return "duplicate";
+  const isAddressed = isCall || (message?.allowsFollowUps === true && known?.floor === caller.person);
+  const mayBePart = message?.album !== undefined || held.some((earlier) => earlier.caller.person === caller.person);
+  if (!isAddressed && !mayBePart) return "ignored";
+  if (!isRecorded && !(await isFirstSight(tx, entrance.channel, event.key))) return "duplicate";
 
   const conversation = known ?? (await openConversation(tx, key));
+  const arrival: Arrival = { event: placed, caller, isAddressed, isCommand: command !== undefined };
   const turn = turnOf(tx, entrance, conversation, arrival);
-  if (isAddressed && command !== "stop" && (await isFlood(turn, entrance))) return "refused";
+  if (isAddressed && command?.name !== "stop" && (await isFlood(turn, entrance))) return "refused";
+  if (message?.allowsFollowUps && isAddressed && !meansLatest) await takeFloor(tx, entrance, message, conversation.id);
   if (held.length === 0 && !awaitsParts(arrival)) {
-    await dispatch(turn, event);
+    await dispatch(turn, placed);
   } else {
     await hold(tx, conversation.id, arrival);
     await releaseHeld(tx, entrance, conversation.id);
@@ -84,7 +89,7 @@ export async function releaseHeld(tx: Tx, entrance: Entrance, conversationId: nu
 export async function apologize(tx: Tx, entrance: Entrance, event: Incoming): Promise<Receipt> {
   if (event.type === "move" || !(await admit(tx, entrance, event))) return "refused";
   if (event.type === "message" && !event.isDirect && !event.mentionsBot) return "ignored";
-  if (!(await isFirstSight(tx, entrance, event))) return "duplicate";
+  if (!(await isFirstSight(tx, entrance.channel, event.key))) return "duplicate";
   const { id: conversationId } = await openConversation(tx, conversationKey(entrance, event));
   await addReply(tx, { conversationId }, { markdown: say.command.internalError });
   return "refused";
@@ -93,19 +98,14 @@ export async function apologize(tx: Tx, entrance: Entrance, event: Incoming): Pr
 async function becomesOwner(tx: Tx, entrance: Entrance, message: IncomingMessage): Promise<boolean> {
   const code = ownerCodeIn(message);
   if (code === undefined || !(await redeemOwnerCode(tx, entrance, code, message))) return false;
-  await isFirstSight(tx, entrance, message);
   const { id: conversationId } = await openConversation(tx, conversationKey(entrance, message));
   await addReply(tx, { conversationId }, { markdown: say.pairing.nowOwner });
   return true;
 }
 
-async function isFirstSight({ db, nowMs }: Tx, { channel }: Gate, { key }: Incoming): Promise<boolean> {
-  const { numInsertedOrUpdatedRows } = await db
-    .insertInto("seen")
-    .values({ channel, key, received_at: nowMs })
-    .onConflict((conflict) => conflict.doNothing())
-    .executeTakeFirst();
-  return numInsertedOrUpdatedRows === 1n;
+function commandIn({ text }: IncomingMessage, entrance: Entrance): Command | undefined {
+  const parsed = parseCommand(text, commandTable(entrance));
+  return parsed && "command" in parsed ? parsed.command : undefined;
 }
 
 /** Only the first message past the limit is answered. */
@@ -116,13 +116,11 @@ async function isFlood(turn: Turn, { flood, config }: Entrance): Promise<boolean
   return count > limit;
 }
 
-function conversationKey({ channel, settings }: Gate, { address, sender, isDirect }: FromPerson): ConversationKey {
-  const isOwn = isDirect || settings.session.group_scope === "per_user";
-  return { channel, address, person: isOwn ? `${channel}:${sender.id}` : undefined };
-}
-
-function turnOf(tx: Tx, { config, settings, registry }: Entrance, conversation: Conversation, arrival: Arrival): Turn {
-  const { event, caller } = arrival;
-  const replyTo = event.type === "message" && !event.isDirect ? event.id : undefined;
-  return { tx, config, settings, registry, conversation, caller, isDirect: event.isDirect, replyTo };
+function turnOf(tx: Tx, entrance: Entrance, conversation: Conversation, { event, caller }: Arrival): Turn {
+  const { config, settings, registry, helpNote } = entrance;
+  const { isDirect, handle } = event;
+  const isNative = event.type === "message" && event.isNative === true;
+  const replyTo = event.type === "message" && !isDirect && !isNative ? event.id : undefined;
+  const via = handle === undefined ? undefined : { handle, isPrivate: isNative };
+  return { tx, config, settings, registry, helpNote, conversation, caller, isDirect, isNative, replyTo, via };
 }

@@ -66,10 +66,10 @@ export const say = {
   help: {
     about: "Shows what I can do",
     aboutStart: "Says hello, and shows what I can do",
-    text: (menu: readonly MenuCommand[]): string =>
+    text: (menu: readonly MenuCommand[], note?: string): string =>
       `Send me a message or a file, or use a command:\n\n${menu
         .map(({ name, usage, description }) => entry(`/${literal(usage ? `${name} ${usage}` : name)}`, description))
-        .join("\n")}`,
+        .join("\n")}${note ? `\n\n${note}` : ""}`,
   },
   new: { about: "Starts a fresh thread", done: "Started a fresh thread." },
   status: {
@@ -151,6 +151,7 @@ export const say = {
   command: {
     nearMiss: (name: string): string => `I don't know that command. Did you mean /${literal(name)}?`,
     ownersOnly: (name: string): string => `Only an owner can use /${literal(name)} here.`,
+    received: "Got it. The answer follows in the chat.",
     buttonExpired: "That button has expired or was already used.",
     notYourButton: (name: string): string => `${literal(name)}, that button is for someone else.`,
     internalError: "Something went wrong on my side, and I couldn't take that message. Please send it again.",

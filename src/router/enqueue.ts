@@ -22,11 +22,13 @@ export async function enqueueMessage(
     attachments: message.attachments,
     quote: message.quote,
     messageId: message.id,
+    isNative: turn.isNative,
     replyTo: turn.replyTo,
     senderName: turn.caller.name,
     isOwner: turn.caller.isOwner,
     isDirect: turn.isDirect,
     byCommand: command !== undefined,
+    joinsTopic: await joinsTopic(turn, message),
   };
   await enqueue(turn, thread, { agent: command?.agent ?? agentOfThread(turn, thread).name, request });
 }
@@ -39,7 +41,7 @@ export async function enqueue(
   const { tx, conversation, caller, config } = turn;
   const limit = config.limits.queued_per_thread;
   if ((await countQueued(tx.db, thread.id)) >= limit) {
-    const isNews = await isFirstIn(tx, 60_000, `full:${caller.person}:${thread.id}`);
+    const isNews = turn.isNative || (await isFirstIn(tx, 60_000, `full:${caller.person}:${thread.id}`));
     return isNews ? answer(turn, say.limits.queueFull(limit)) : undefined;
   }
   await addTask(tx, {
@@ -49,4 +51,18 @@ export async function enqueue(
     channel: conversation.channel,
     person: caller.person,
   });
+  if (turn.isNative) await answer(turn, say.command.received);
+}
+
+/** Whether this is the first request in a topic that people began without the bot. */
+async function joinsTopic({ tx, conversation }: Turn, message: IncomingMessage): Promise<boolean> {
+  if (conversation.topic === "" || message.isDirect || message.isTopLevel) return false;
+  const earlier = await tx.db
+    .selectFrom("threads")
+    .innerJoin("tasks", "tasks.thread_id", "threads.id")
+    .select("tasks.id")
+    .where("threads.conversation_id", "=", conversation.id)
+    .limit(1)
+    .executeTakeFirst();
+  return earlier === undefined;
 }

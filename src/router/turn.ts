@@ -1,5 +1,5 @@
 import type { ChannelConfig, Config } from "../config/schema.ts";
-import type { MessageId } from "../contract/incoming.ts";
+import type { Address, MessageId } from "../contract/incoming.ts";
 import type { Registry } from "../registry/registry.ts";
 import type { Conversation } from "../store/records/conversations.ts";
 import { addReply, type TextContent } from "../store/records/replies.ts";
@@ -14,20 +14,32 @@ export interface Caller {
   readonly isOwner: boolean;
 }
 
-/** One admitted event on its way through the router, inside the transaction that stores it. */
-export interface Turn {
-  readonly tx: Tx;
+/** What the bridge has to offer. */
+export interface Offer {
   readonly config: Config;
-  readonly settings: ChannelConfig;
   readonly registry: Registry;
+}
+
+/** One admitted event on its way through the router, inside the transaction that stores it. */
+export interface Turn extends Offer {
+  readonly tx: Tx;
+  readonly settings: ChannelConfig;
   readonly conversation: Conversation;
   readonly caller: Caller;
   readonly isDirect: boolean;
   /** The message that answers point at, where others are talking too. */
   readonly replyTo?: MessageId;
+  readonly via?: Address["via"];
+  /** It came from the platform's command menu, which waits for an answer. */
+  readonly isNative: boolean;
+  readonly helpNote?: string;
 }
 
 /** Answers at once, ahead of any run. */
 export function answer(turn: Turn, markdown: string, more?: Omit<TextContent, "markdown">): Promise<void> {
-  return addReply(turn.tx, { conversationId: turn.conversation.id }, { markdown, replyTo: turn.replyTo, ...more });
+  return addReply(
+    turn.tx,
+    { conversationId: turn.conversation.id },
+    { markdown, replyTo: turn.replyTo, via: turn.via, ...more },
+  );
 }

@@ -24,6 +24,8 @@ export interface Tables {
     /** Whose it is. Empty when a group shares it. */
     person: string;
     thread_id: string | null;
+    /** The person who may go on here without a mention. */
+    floor: string | null;
     active_at: number;
   };
   /** Events that wait for the rest of an album or a long paste, and those that arrived behind them. */

@@ -9,6 +9,7 @@ import { threadPath } from "../store/folders.ts";
 import { filesOfThread, localFile, type ThreadFile } from "../store/records/files.ts";
 import type { Task } from "../store/records/tasks.ts";
 import { settleQuestion } from "./answers.ts";
+import { earlierTalk } from "./earlier-talk.ts";
 import { type Ending, endingOf, refusal } from "./ending.ts";
 import { gatherFiles } from "./uploads.ts";
 import type { Work } from "./work.ts";
@@ -18,7 +19,8 @@ export async function attempt(work: Work, emit: (event: RunEvent) => void): Prom
   const { store, registry, signal } = work;
   const task = await settleQuestion(work);
   if (!task) return refusal(say.run.lateSecret);
-  const { files: brought, refusals } = await gatherFiles(work, task);
+  const talk = await earlierTalk(work, task);
+  const { files: brought, refusals } = await gatherFiles(work, task, talk);
   if (refusals.length > 0) return refusal(refusals.join("\n\n"));
 
   const { request } = task;
@@ -40,7 +42,7 @@ export async function attempt(work: Work, emit: (event: RunEvent) => void): Prom
       runId: `${task.id}.${task.attempts}`,
       text: isVerbatim ? request.text : (textAfterCallWord(agent, request.text) ?? request.text),
       files: locate(files),
-      quotes: request.quote && [{ author: request.quote.author, text: request.quote.text }],
+      quotes: [...talk, ...(request.quote ? [request.quote] : [])].map(({ author, text }) => ({ author, text })),
       sender: { id: task.person, name: request.senderName },
       state: task.answers?.state,
       resultDir,

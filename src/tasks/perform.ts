@@ -68,10 +68,11 @@ function openDraft({ store, outbox, claim, channel, log }: Work, to: Address): D
 
 /** Returns how to end it. */
 function showActivity({ channel, claim }: Work, to: Address): () => void {
+  const { isNative, messageId } = claim.task.request;
   let activity: AbortController | undefined;
   const timer = setTimeout(() => {
     activity = new AbortController();
-    void channel.showActivity?.(to, claim.task.request.messageId, activity.signal);
+    void channel.showActivity?.(to, isNative ? undefined : messageId, activity.signal);
   }, ACTIVITY_AFTER_MS);
   return () => {
     clearTimeout(timer);

@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { ChannelError } from "../contract/channel.ts";
-import type { Attachment } from "../contract/incoming.ts";
+import type { Attachment, Quote } from "../contract/incoming.ts";
 import { say } from "../messages/en.ts";
 import { updateHeld } from "../scheduler/claims.ts";
 import { flush, freeName, safeName, threadPath } from "../store/folders.ts";
@@ -24,13 +24,17 @@ interface Source extends Omit<Attachment, "ref"> {
  * Brings a task's files into its thread, once. A file that cannot be fetched is named in a reply, and the task goes on
  * with the others. `refusals` is filled only when none is left, and the task should end with them.
  */
-export async function gatherFiles(work: Work, task: Task): Promise<{ files: ThreadFile[]; refusals: string[] }> {
+export async function gatherFiles(
+  work: Work,
+  task: Task,
+  talk: readonly Quote[],
+): Promise<{ files: ThreadFile[]; refusals: string[] }> {
   const { store } = work;
   if (task.fileIds) return { files: await filesById(store.db, task.fileIds), refusals: [] };
   const originals = await originalsOfQuote(work, task);
   const isHere = originals.every((file) => file.thread_id === task.threadId);
   const kept = isHere ? originals : [];
-  const sources = originals.length === 0 ? attachmentsOf(work, task) : isHere ? [] : copiesOf(work, originals);
+  const sources = originals.length === 0 ? attachmentsOf(work, task, talk) : isHere ? [] : copiesOf(work, originals);
   if (kept.length + sources.length === 0) return { files: [], refusals: [] };
 
   const { saved, refusals } = await saveAll(work, task, sources);
@@ -59,11 +63,14 @@ async function originalsOfQuote({ store, registry }: Work, { request, conversati
   return filesById(store.db, earlier.fileIds);
 }
 
-function attachmentsOf({ channel: { files }, config }: Work, { request }: Task): Source[] {
+function attachmentsOf({ channel: { files }, config }: Work, { request }: Task, talk: readonly Quote[]): Source[] {
   if (!files) return [];
   // People reply to the bot just to address it, so its own file counts only when they bring none.
   const quoted = request.quote?.isOwn && request.attachments.length > 0 ? [] : (request.quote?.attachments ?? []);
-  return [...request.attachments, ...quoted].map((attachment) => ({
+  const brought = [...request.attachments, ...quoted];
+  // Called into a topic with no file, the bot is asked about the last one that was shared there.
+  const shared = talk.findLast((earlier) => !earlier.isOwn && earlier.attachments.length > 0)?.attachments ?? [];
+  return (brought.length > 0 ? brought : shared).map((attachment) => ({
     ...attachment,
     maxBytes: Math.min(files.maxDownloadBytes, config.limits.file_mb * MIB),
     read: (signal) => files.download(attachment, signal),

@@ -2,7 +2,7 @@ import { nearest } from "../../config/nearest.ts";
 import { say } from "../../messages/en.ts";
 import { agentOfThread, LEAD_AGENT } from "../../router/choose.ts";
 import { findThread, startThread } from "../../router/threads.ts";
-import type { Turn } from "../../router/turn.ts";
+import type { Offer, Turn } from "../../router/turn.ts";
 import { answer } from "../../router/turn.ts";
 import type { Command } from "../command.ts";
 
@@ -10,6 +10,8 @@ export const agent: Command = {
   name: "agent",
   description: say.agent.about,
   usage: "list | use NAME",
+  completes: true,
+  options: (offer) => ["list", ...choices(offer).map(({ name }) => `use ${name}`)],
   async run(call) {
     const name = call.args.replace(/^(?:use|list)(?:\s+|$)/i, "");
     await answer(call, name === "" ? await list(call) : await use(call, name));
@@ -28,7 +30,7 @@ async function use(turn: Turn, typed: string): Promise<string> {
   return say.agent.pinned(name);
 }
 
-function choices({ registry }: Turn): readonly { name: string; description: string }[] {
+function choices({ registry }: Offer): readonly { name: string; description: string }[] {
   const lead = registry.agent(LEAD_AGENT) ? [] : [{ name: LEAD_AGENT, description: say.agent.leadWithoutModel }];
   return [...lead, ...registry.agents()];
 }

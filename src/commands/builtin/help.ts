@@ -6,7 +6,14 @@ export const help: Command = {
   name: "help",
   description: say.help.about,
   personal: true,
-  run: (call) => answer(call, say.help.text(call.menu.filter(({ name }) => name !== start.name))),
+  run: (call) =>
+    answer(
+      call,
+      say.help.text(
+        call.menu.filter(({ name }) => name !== start.name),
+        call.helpNote,
+      ),
+    ),
 };
 
 /** Telegram sends it when someone first opens the chat. */

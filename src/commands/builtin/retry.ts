@@ -16,6 +16,8 @@ export const retry: Command = {
     const request = {
       ...last.request,
       messageId: call.message.id,
+      isNative: call.isNative,
+      joinsTopic: false,
       replyTo: call.replyTo,
       isOwner: call.caller.isOwner,
       isRetry: true,

@@ -38,6 +38,7 @@ export async function first({ schema }: Kysely<unknown>): Promise<void> {
       .addColumn("topic", "text", required)
       .addColumn("person", "text", required)
       .addColumn("thread_id", "text")
+      .addColumn("floor", "text")
       .addColumn("active_at", "bigint", required),
     index("conversations", "channel", "chat", "topic", "person").unique(),
     numbered("held")

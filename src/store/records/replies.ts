@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { Choice } from "../../contract/channel.ts";
-import type { MessageId } from "../../contract/incoming.ts";
+import type { Address, MessageId } from "../../contract/incoming.ts";
 import type { LocalFile } from "../../contract/run.ts";
 import type { Tx } from "../store.ts";
 import type { Db } from "../tables.ts";
@@ -9,6 +9,7 @@ export interface TextContent {
   readonly markdown: string;
   readonly choices?: readonly Choice[];
   readonly replyTo?: MessageId;
+  readonly via?: Address["via"];
   /** Messages that it is written over, in order. Those left over are removed. */
   readonly replaces?: readonly MessageId[];
   /** It stands in for a reply that could not be sent. */
@@ -104,8 +105,8 @@ export async function endReply(
 }
 
 /** Records that a reply failed, and gives its place in the order to a notice. The new key keeps the two apart. */
-export async function replaceWithApology({ db }: Tx, id: number, error: string, markdown: string): Promise<void> {
-  const content: TextContent = { markdown, isApology: true };
+export async function replaceWithApology({ db }: Tx, id: number, error: string, notice: TextContent): Promise<void> {
+  const content: TextContent = { ...notice, isApology: true };
   await db
     .updateTable("replies")
     .set({ content: JSON.stringify(content), key: newKey(), pieces_sent: 0, error })

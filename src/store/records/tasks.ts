@@ -9,6 +9,10 @@ export interface TaskRequest {
   readonly attachments: readonly Attachment[];
   readonly quote?: Quote;
   readonly messageId: MessageId;
+  /** It came from a command menu, so the chat has no such message. */
+  readonly isNative?: boolean;
+  /** What was said earlier in its topic comes with it. */
+  readonly joinsTopic?: boolean;
   /** The message that answers point at, where others are talking too. */
   readonly replyTo?: MessageId;
   readonly senderName: string;

@@ -1,0 +1,47 @@
+import { commandTable } from "../commands/table.ts";
+import type { Inbox } from "../contract/channel.ts";
+import { addressOf, splitPerson } from "../store/records/conversations.ts";
+import { expiring } from "../store/records/expiring.ts";
+import { listPeople } from "../store/records/people.ts";
+import type { Store } from "../store/store.ts";
+import { admit } from "./access.ts";
+import type { Entrance } from "./receive.ts";
+
+/** What a channel may look up: the part of its inbox that takes no events. */
+export function lookups(store: Store, entrance: Entrance): Pick<Inbox, "menu" | "complete" | "contacts" | "notes"> {
+  const { channel, settings } = entrance;
+  return {
+    menu: () => commandTable(entrance),
+
+    async complete(from, name, typed) {
+      const caller = await store.transact((tx) => admit(tx, entrance, from));
+      const command = commandTable(entrance).find((known) => known.name === name);
+      const options = caller && command?.options ? command.options(entrance, caller) : [];
+      return options.filter((option) => option.toLowerCase().includes(typed.trim().toLowerCase()));
+    },
+
+    async contacts(limit) {
+      const conversations = await store.db
+        .selectFrom("conversations")
+        .selectAll()
+        .where("channel", "=", channel)
+        .where("chat", "!=", "")
+        .orderBy("active_at", "desc")
+        .limit(limit)
+        .execute();
+      const granted = (await listPeople(store.db))
+        .filter(({ person, standing }) => standing !== "revoked" && splitPerson(person).channel === channel)
+        .map(({ person }) => splitPerson(person).id);
+      const userIds = new Set([...settings.owners, ...settings.allowed_users.filter((id) => id !== "*"), ...granted]);
+      const addresses = new Map(conversations.map((one) => [JSON.stringify(addressOf(one)), addressOf(one)]));
+      return { addresses: [...addresses.values()], userIds: [...userIds].slice(0, limit) };
+    },
+
+    notes: {
+      get: (key) => store.transact((tx) => expiring<string>(tx, "note").get(`${channel}:${key}`)),
+      async set(key, value) {
+        await store.transact((tx) => expiring<string>(tx, "note").set(`${channel}:${key}`, value));
+      },
+    },
+  };
+}
