@@ -28,11 +28,23 @@ export interface Driver {
 }
 
 /** What every channel promises the core. */
-export function channelContract(name: string, setUp: () => Promise<Driver>): void {
+export function channelContract(name: string, createDriver: () => Promise<Driver>): void {
+  /** Its `start` waits for the connection: not every platform keeps what is said before a bot's first one. */
+  async function setUp() {
+    const driver = await createDriver();
+    async function start() {
+      const connected = driver.inbox.connected();
+      const stop = driver.start();
+      await connected;
+      return stop;
+    }
+    return { ...driver, start };
+  }
+
   describe(`${name}: receiving`, () => {
     test("passes on a direct message, whose address takes the answer", async () => {
       const { channel, inbox, start, say, seen } = await setUp();
-      start();
+      await start();
       say("hello");
       const message = await inbox.nextMessage();
       expect(message).toMatchObject({ text: "hello", isDirect: true, attachments: [], sender: { isBot: false } });
@@ -42,8 +54,7 @@ export function channelContract(name: string, setUp: () => Promise<Driver>): voi
 
     test("keeps the order of messages, and gives each its own key", async () => {
       const { inbox, start, say } = await setUp();
-      start();
-      await inbox.until(() => inbox.statuses.some(({ state }) => state === "connected"));
+      await start();
       for (let count = 0; count < 20; count++) say(`${count % 10}`);
       for (let count = 0; count < 20; count++) expect((await inbox.nextMessage()).text).toBe(`${count % 10}`);
       expect(new Set(inbox.events.map(({ key }) => key)).size).toBe(20);
@@ -51,11 +62,11 @@ export function channelContract(name: string, setUp: () => Promise<Driver>): voi
 
     test("gives a redelivered message the same key, also after a restart", async () => {
       const { inbox, start, say } = await setUp();
-      const stop = start();
+      const stop = await start();
       const redeliver = say("once");
       const first = await inbox.next();
       await stop();
-      start();
+      await start();
       redeliver();
       expect(await inbox.next()).toEqual(first);
     });
@@ -66,14 +77,14 @@ export function channelContract(name: string, setUp: () => Promise<Driver>): voi
       inbox.beforeAccept = async () => {
         if (++attempts < 3) throw new Error("disk full");
       };
-      start();
+      await start();
       say("keep me");
       expect((await inbox.nextMessage()).text).toBe("keep me");
     });
 
     test("reports a button press", async () => {
       const { channel, inbox, address, start, press } = await setUp();
-      start();
+      await start();
       const choices = [
         { id: "y".repeat(32), label: "Yes" },
         { id: "no", label: "😀".repeat(300) },
@@ -94,14 +105,12 @@ export function channelContract(name: string, setUp: () => Promise<Driver>): voi
       expect(seen()[0]?.text.match(/😀/g)).toHaveLength(words);
     });
 
-    test.each(["@everyone", "hi @someone!", "@**some**one", "> *@here*", "<!channel> <@U123>", "[a](tg://user?id=1)"])(
-      "pings nobody with %s",
-      async (text) => {
-        const { channel, address, seen } = await setUp();
-        await channel.send(address, markdown(text), sending);
-        expect(seen()).toMatchObject([{ pings: false }]);
-      },
-    );
+    const pinging = ["@everyone", "hi @someone!", "@**some**one", "> *@here*", "[a](tg://user?id=1)"];
+    test.each([...pinging, "<!channel> <@U123>", "<@123> <@&456>"])("pings nobody with %s", async (text) => {
+      const { channel, address, seen } = await setUp();
+      await channel.send(address, markdown(text), sending);
+      expect(seen()).toMatchObject([{ pings: false }]);
+    });
 
     test("shows raw HTML as text, and a table without its pipes", async () => {
       const { channel, address, seen } = await setUp();
@@ -123,14 +132,14 @@ export function channelContract(name: string, setUp: () => Promise<Driver>): voi
       const { channel, address, seen } = await setUp();
       const replyTo = await channel.send(address, markdown("question"), sending);
       await channel.edits?.remove(address, replyTo, signal);
-      await channel.send(address, markdown("answer"), { ...sending, replyTo });
+      await channel.send(address, markdown("answer"), { ...sending, key: "another", replyTo });
       expect(seen()).toMatchObject([{ text: "answer" }]);
     });
 
     test("carries a file's bytes and name both ways, and stores no secret with it", async () => {
       const { channel, inbox, address, secret, start, upload, seen } = await setUp();
       const bytes = Buffer.from(Array.from({ length: 200_000 }, (_, index) => index % 251));
-      start();
+      await start();
       upload("отчёт 报告.pdf", bytes);
       const [attachment] = (await inbox.nextMessage()).attachments;
       if (!attachment || !channel.files) throw new Error("The channel took no file.");
@@ -190,7 +199,7 @@ export function channelContract(name: string, setUp: () => Promise<Driver>): voi
       "a download that meets %o can be tried again",
       async (fault) => {
         const { channel, inbox, secret, start, upload, fail } = await setUp();
-        start();
+        await start();
         upload("a.pdf", Buffer.from("abc"));
         const [attachment] = (await inbox.nextMessage()).attachments;
         if (!attachment || !channel.files) throw new Error("The channel took no file.");

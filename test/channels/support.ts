@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { ChannelError, type Inbox, type MenuCommand, type Receipt } from "../../src/contract/channel.ts";
-import type { Incoming, IncomingMessage } from "../../src/contract/incoming.ts";
+import type { Address, Incoming, IncomingMessage } from "../../src/contract/incoming.ts";
 import type { LocalFile } from "../../src/contract/run.ts";
 import { parseMarkdown } from "../../src/delivery/markdown.ts";
 import { Waiting } from "../fakes/waiting.ts";
@@ -14,6 +14,19 @@ export class RecordingInbox implements Inbox {
   commands: MenuCommand[] = [{ name: "help", description: "What I can do" }];
   /** Runs before each batch is recorded. It may wait, or reject as a full disk would. */
   beforeAccept = async () => {};
+  receipt: Receipt = "accepted";
+  /** What `complete` suggests, where it starts with what is typed. */
+  completions: string[] = [];
+  known: { addresses: Address[]; userIds: string[] } = { addresses: [], userIds: [] };
+  readonly printed: string[] = [];
+  readonly saved = new Map<string, string>();
+  readonly notes = {
+    get: async (key: string) => this.saved.get(key),
+    set: async (key: string, value: string) => {
+      this.saved.set(key, value);
+      this.#waiting.changed();
+    },
+  };
   readonly #waiting = new Waiting(() => JSON.stringify([this.events.slice(-5), this.statuses.slice(-5)], null, 1));
   #unread = 0;
 
@@ -21,7 +34,7 @@ export class RecordingInbox implements Inbox {
     await this.beforeAccept();
     this.events.push(...events);
     this.#waiting.changed();
-    return events.map(() => "accepted");
+    return events.map(() => this.receipt);
   }
 
   status(state: string, problem?: string) {
@@ -31,6 +44,25 @@ export class RecordingInbox implements Inbox {
 
   menu() {
     return this.commands;
+  }
+
+  async complete(_from: unknown, _command: string, typed: string) {
+    return this.completions.filter((completion) => completion.startsWith(typed));
+  }
+
+  async contacts() {
+    return this.known;
+  }
+
+  print(line: string) {
+    this.printed.push(line);
+    this.#waiting.changed();
+  }
+
+  /** Resolves on the next report of a connection. */
+  connected() {
+    const from = this.statuses.length;
+    return this.until(() => this.statuses.slice(from).some(({ state }) => state === "connected"));
   }
 
   until<T>(condition: () => T) {
