@@ -1,7 +1,7 @@
 // Small PDFs for tests, written on the spot.
 import { pdfStream, writePdf } from "../../scripts/sample-pdf.ts";
 
-export interface TestPage {
+interface TestPage {
   readonly content: string;
   /** More of the page's dictionary. */
   readonly entries?: string;

@@ -7,7 +7,7 @@ export const OPTIONAL_HYPHEN = 0x02;
 /** The line end after such a hyphen. */
 export const OPTIONAL_SPACE = 0x03;
 
-export interface Folded {
+interface Folded {
   readonly units: Uint16Array;
   /** For each unit, its offset in the original text. */
   readonly offsets: Int32Array;
