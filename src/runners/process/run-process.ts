@@ -62,5 +62,6 @@ async function inputFor(job: Sandboxed, request: RunRequest): Promise<AgentInput
     run_id: request.runId,
     sender: { id: request.sender.id, name: request.sender.name },
     state: request.state,
+    bridge: request.quotes?.length ? { quotes: request.quotes } : undefined,
   };
 }
