@@ -7,6 +7,8 @@ export interface AgentInput {
   readonly sender: { readonly id: string; readonly name: string };
   /** What the agent gave with its question. `text` is then the answer. */
   readonly state?: unknown;
+  /** `quotes` are the earlier messages that the sender pointed at, oldest first. */
+  readonly bridge?: { readonly quotes?: readonly { readonly author: string; readonly text: string }[] };
   readonly [field: string]: unknown;
 }
 

@@ -1,0 +1,52 @@
+import type { LanguageModelV3FunctionTool, LanguageModelV3Message, LanguageModelV3Prompt } from "@ai-sdk/provider";
+
+export type AssistantMessage = Extract<LanguageModelV3Message, { role: "assistant" }>;
+
+/** One configured model. Its provider's code is loaded on the first call. */
+export interface Model {
+  readonly name: string;
+  readonly contextWindow: number;
+  readonly supportsVision: boolean;
+  /** Asks once, waiting out rate limits and outages. Rejects with a ModelError, or with the signal's reason. */
+  ask(request: ModelRequest): Promise<ModelAnswer>;
+}
+
+export interface ModelRequest {
+  readonly prompt: LanguageModelV3Prompt;
+  readonly tools: readonly LanguageModelV3FunctionTool[];
+  readonly signal: AbortSignal;
+  /** The whole visible text so far, never reasoning. It starts again if the call is retried. */
+  onText?(text: string): void;
+}
+
+export interface ModelAnswer {
+  /** For the history: plain JSON, with what the provider needs to see again, such as signed reasoning. */
+  readonly message: AssistantMessage;
+  /** What people may see. */
+  readonly text: string;
+  /** The message's tool calls. Their ids are unique. `input` is undefined if the model wrote no JSON object. */
+  readonly calls: readonly ModelCall[];
+  readonly ending: "complete" | "cut off" | "filtered";
+  /** Estimated if the provider gave none. */
+  readonly tokens: { readonly input: number; readonly output: number };
+}
+
+export interface ModelCall {
+  readonly id: string;
+  readonly name: string;
+  readonly input: Readonly<Record<string, unknown>> | undefined;
+}
+
+export type ModelFailure =
+  "bad key" | "unknown model" | "no tools" | "context full" | "unavailable" | "stalled" | "refused";
+
+/** Its message is the provider's own reason, short and free of secrets. */
+export class ModelError extends Error {
+  override readonly name = "ModelError";
+  readonly failure: ModelFailure;
+
+  constructor(failure: ModelFailure, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.failure = failure;
+  }
+}

@@ -1,0 +1,32 @@
+import type { LocalFile } from "../../contract/run.ts";
+
+/**
+ * A thread's folders, as one run of a model sees them. Paths that it takes come from the model, in either form, and
+ * never lead outside. It rejects with a ToolError.
+ */
+export interface Workspace {
+  /** As the model is shown them: under /mnt, or the real paths where the sandbox has no mounts. */
+  readonly paths: {
+    readonly uploads: string;
+    readonly workspace: string;
+    readonly outputs: string;
+    readonly skills: string;
+  };
+  /** Rewrites the /mnt paths in a skill's text to those that the model is shown. */
+  localize(text: string): string;
+  /** A private copy of a file, for an agent's input. It lasts until `close`. */
+  stage(path: string): Promise<LocalFile>;
+  /** Puts an agent's result in `outputs`, and returns its path. */
+  addOutput(file: LocalFile): Promise<string>;
+  /** Short text as it is. Long text goes to a file in the workspace, and its ends and that file's path come back. */
+  shorten(text: string): Promise<string>;
+  /**
+   * Copies into `resultDir` what is new or changed in `outputs`, and what was presented. `sent` maps the names in
+   * `outputs` that need no sending to their fingerprints then; the one returned is to be stored in its place.
+   */
+  takeOutputs(
+    sent: Readonly<Record<string, string>>,
+    resultDir: string,
+  ): Promise<{ files: LocalFile[]; skipped: string[]; sent: Record<string, string> }>;
+  close(): Promise<void>;
+}
