@@ -1,9 +1,9 @@
 import { writeFileSync } from "node:fs";
 import type { AgentFile } from "../../src/contract/agent.ts";
 import { stopAfter } from "../shared/deadline.ts";
+import { damaged, type Pdf, withPage } from "../shared/pdf/document.ts";
 import { Failure } from "../shared/protocol.ts";
 import { LIMITS } from "./limits.ts";
-import { damaged, type Pdf, withPage } from "./pdf/document.ts";
 import { isCertifiedAgainstComments, savePdf } from "./pdf/save.ts";
 import { formatHtml } from "./report/html.ts";
 import { drawPreview } from "./report/preview.ts";

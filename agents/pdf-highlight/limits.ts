@@ -2,7 +2,6 @@ export const LIMITS = {
   keywords: 200,
   /** Of all keywords together. It bounds the matcher's table. */
   keywordCharacters: 4000,
-  pagesPerFile: 5000,
   hitsPerFile: 20_000,
   /** For one file's text layer. */
   textMs: 60_000,
@@ -11,7 +10,3 @@ export const LIMITS = {
   /** For the whole task, scans included. It leaves a minute of agent.yaml's timeout for saving. */
   taskMs: 540_000,
 } as const;
-
-export function formatCount(count: number, singular: string, plural = `${singular}s`): string {
-  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${count === 1 ? singular : plural}`;
-}

@@ -2,12 +2,12 @@
 import { join } from "node:path";
 import type { AgentFile, AgentInput, AgentOutput } from "../../src/contract/agent.ts";
 import { escapeMarkdown } from "../shared/markdown.ts";
+import { damaged, LOCKED, withPdf } from "../shared/pdf/document.ts";
 import { Failure } from "../shared/protocol.ts";
 import { highlightFile } from "./highlight-file.ts";
 import { LIMITS } from "./limits.ts";
 import { checkKeywords, parseKeywords } from "./match/keywords.ts";
 import { createMatcher } from "./match/matcher.ts";
-import { damaged, LOCKED, withPdf } from "./pdf/document.ts";
 import { formatReply } from "./report/reply.ts";
 import type { KeywordCount, Summary } from "./report/summary.ts";
 

@@ -1,17 +1,19 @@
 // Searches one open PDF and annotates it: first the text layer, which is quick, then the scans.
+
+import { formatCount } from "../shared/count.ts";
 import { stopAfter } from "../shared/deadline.ts";
+import { type Pdf, withPage } from "../shared/pdf/document.ts";
+import { addFieldValues, withForm } from "../shared/pdf/fields.ts";
+import { type Glyphs, readGlyphs } from "../shared/pdf/glyphs.ts";
+import { repairGlyphs } from "../shared/pdf/repair.ts";
 import { Failure, reportProgress } from "../shared/protocol.ts";
-import { formatCount, LIMITS } from "./limits.ts";
+import { isScan } from "../shared/scan/detect.ts";
+import { chooseLanguages } from "../shared/scan/languages.ts";
+import { listLanguages, recognize } from "../shared/scan/tesseract.ts";
+import { LIMITS } from "./limits.ts";
 import type { Matcher } from "./match/matcher.ts";
 import { addHighlight } from "./pdf/annotate.ts";
-import { type Pdf, withPage } from "./pdf/document.ts";
-import { addFieldValues, withForm } from "./pdf/fields.ts";
-import { type Glyphs, readGlyphs } from "./pdf/glyphs.ts";
-import { repairGlyphs } from "./pdf/repair.ts";
 import { colorOf } from "./report/colors.ts";
-import { isScan } from "./scan/detect.ts";
-import { chooseLanguages } from "./scan/languages.ts";
-import { listLanguages, recognize } from "./scan/tesseract.ts";
 import { type Hit, type PageText, searchPage } from "./search-page.ts";
 
 export interface Search {

@@ -1,4 +1,5 @@
 // Reduces text to the form in which it is compared. Keywords and documents go through the same function.
+import { UNSPACED } from "../../shared/scripts.ts";
 
 export const SPACE = 0x20;
 export const HYPHEN = 0x2d;
@@ -13,9 +14,6 @@ interface Folded {
   readonly offsets: Int32Array;
 }
 
-/** Scripts in which a line may end anywhere, so that white space beside them means nothing. */
-export const UNSPACED =
-  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\u3001-\u303f\u30fb\u30fc]/u;
 /** Invisible characters, the Arabic stretching stroke, and the vowel points that Arabic and Hebrew mostly omit. */
 const IGNORED = /[\p{Default_Ignorable_Code_Point}\p{Cc}\u0640]|(?=\p{Mn})[\u0591-\u06ed]/gu;
 const ACCENT = /[\u0300-\u036f]|\u3099|\u309a/;

@@ -1,5 +1,6 @@
+import { formatCount } from "../../shared/count.ts";
 import { Failure } from "../../shared/protocol.ts";
-import { formatCount, LIMITS } from "../limits.ts";
+import { LIMITS } from "../limits.ts";
 import { foldToString } from "./fold.ts";
 
 const SEPARATORS = ",;\\n\\r，；、،؛";

@@ -1,5 +1,6 @@
 // The document's nearest words, for a keyword that has no hit.
-import { foldToString, UNSPACED } from "./fold.ts";
+import { UNSPACED } from "../../shared/scripts.ts";
+import { foldToString } from "./fold.ts";
 
 const SUGGESTIONS = 3;
 const WORD = /[\p{L}\p{N}\p{M}]+/gu;

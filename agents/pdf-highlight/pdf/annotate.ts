@@ -1,6 +1,6 @@
+import type { Line } from "../../shared/pdf/lines.ts";
 import { pdfium, withMemory, withString } from "../../shared/pdfium.ts";
 import type { Color } from "../report/colors.ts";
-import type { Line } from "./lines.ts";
 
 const HIGHLIGHT = 9;
 const PRINTED = 4;

@@ -1,5 +1,5 @@
+import { formatCount } from "../../shared/count.ts";
 import { escapeMarkdown } from "../../shared/markdown.ts";
-import { formatCount } from "../limits.ts";
 import { swatchOf } from "./colors.ts";
 import { formatPages, type Summary } from "./summary.ts";
 

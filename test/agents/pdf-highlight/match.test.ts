@@ -4,7 +4,7 @@ import { checkKeywords, parseKeywords } from "../../../agents/pdf-highlight/matc
 import { createMatcher } from "../../../agents/pdf-highlight/match/matcher.ts";
 import { createSuggester } from "../../../agents/pdf-highlight/match/suggest.ts";
 import { markText } from "../../../agents/pdf-highlight/report/html.ts";
-import { chooseLanguages } from "../../../agents/pdf-highlight/scan/languages.ts";
+import { chooseLanguages } from "../../../agents/shared/scan/languages.ts";
 
 const find = (keyword: string, text: string) =>
   createMatcher([keyword])(text).map(({ start, end }) => text.slice(start, end));

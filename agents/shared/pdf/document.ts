@@ -1,8 +1,8 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import type { AgentFile } from "../../../src/contract/agent.ts";
-import { allocate, bytesAt, pdfium, withString } from "../../shared/pdfium.ts";
-import { Failure } from "../../shared/protocol.ts";
-import { formatCount, LIMITS } from "../limits.ts";
+import { formatCount } from "../count.ts";
+import { allocate, bytesAt, pdfium, withString } from "../pdfium.ts";
+import { Failure } from "../protocol.ts";
 
 export interface Pdf {
   readonly handle: number;
@@ -12,6 +12,7 @@ export interface Pdf {
 
 export const LOCKED = "needs_password";
 
+const MOST_PAGES = 5000;
 const PASSWORD_ERROR = 4;
 const SECURITY_ERROR = 5;
 /** Readers look this far into a file for its header. */
@@ -65,8 +66,8 @@ function readInto(path: string, target: Uint8Array): void {
 function countPages(file: AgentFile, handle: number): number {
   const count = pdfium.FPDF_GetPageCount(handle);
   if (count <= 0) throw damaged(file);
-  if (count <= LIMITS.pagesPerFile) return count;
-  const sizes = `${formatCount(count, "page")}, and the limit is ${formatCount(LIMITS.pagesPerFile, "page")}`;
+  if (count <= MOST_PAGES) return count;
+  const sizes = `${formatCount(count, "page")}, and the limit is ${formatCount(MOST_PAGES, "page")}`;
   throw new Failure("too_many_pages", `${file.name} has ${sizes}. Split it, and send the parts.`);
 }
 

@@ -1,9 +1,9 @@
 // Reads a scanned page with the system's tesseract.
 import { spawnSync } from "node:child_process";
-import { pdfium } from "../../shared/pdfium.ts";
 import type { Box, Glyphs } from "../pdf/glyphs.ts";
 import { RIGHT_TO_LEFT } from "../pdf/layout.ts";
 import { type Picture, renderPage, toPagePoint } from "../pdf/render.ts";
+import { pdfium } from "../pdfium.ts";
 
 interface Word {
   readonly text: string;

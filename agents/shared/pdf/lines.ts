@@ -1,4 +1,4 @@
-import { UNSPACED } from "../match/fold.ts";
+import { UNSPACED } from "../scripts.ts";
 import { type Box, boxOf, type Glyphs, isBlank } from "./glyphs.ts";
 
 /** Glyphs from `start` up to `end`, drawn one beside the other. It never crosses the gutter between two columns. */

@@ -1,5 +1,5 @@
-import { pdfium, readNumbers } from "../../shared/pdfium.ts";
 import type { Glyphs } from "../pdf/glyphs.ts";
+import { pdfium, readNumbers } from "../pdfium.ts";
 
 /** A stamp, a page number or a scanner's footer: too little to be the text of a page-sized picture. */
 const STRAY_CHARACTERS = 200;

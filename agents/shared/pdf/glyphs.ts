@@ -1,5 +1,5 @@
 // A page's characters, each with its place.
-import { pdfium, readNumbers, withMemory } from "../../shared/pdfium.ts";
+import { pdfium, readNumbers, withMemory } from "../pdfium.ts";
 
 export interface Box {
   left: number;

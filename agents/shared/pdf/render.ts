@@ -1,4 +1,4 @@
-import { bytesAt, pdfium, readNumbers } from "../../shared/pdfium.ts";
+import { bytesAt, pdfium, readNumbers } from "../pdfium.ts";
 
 export interface Picture {
   readonly width: number;

@@ -1,5 +1,5 @@
 // What people typed into a form, which is no part of the page's own text.
-import { pdfium, readNumbers } from "../../shared/pdfium.ts";
+import { pdfium, readNumbers } from "../pdfium.ts";
 import type { Pdf } from "./document.ts";
 import type { Glyphs } from "./glyphs.ts";
 
