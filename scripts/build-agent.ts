@@ -5,9 +5,13 @@ import { mkdir, readdir, readFile, rename, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { build } from "esbuild";
 
+/** Bundled CommonJS packages reach Node's own modules through `require`, which an ES module lacks. */
+const DEFINE_REQUIRE = 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);';
+
 /**
- * Writes main.mjs, agent.yaml, the licences of the bundled packages, and the files that the agent's optional
- * assets.json lists as `{"name in the folder": "path from the project's root"}`.
+ * Writes main.mjs, a file for each part that it imports on demand, agent.yaml, the licences of the bundled packages,
+ * and the files that the agent's optional assets.json lists as
+ * `{"name in the folder": "path from the project's root"}`.
  */
 export async function buildAgent(root: string, name: string): Promise<void> {
   const source = join(root, "agents", name);
@@ -15,8 +19,11 @@ export async function buildAgent(root: string, name: string): Promise<void> {
   const { outputFiles, metafile } = await build({
     absWorkingDir: root,
     entryPoints: [join(source, "main.ts")],
-    outfile: join(target, "main.mjs"),
+    outdir: target,
+    outExtension: { ".js": ".mjs" },
     bundle: true,
+    splitting: true,
+    banner: { js: DEFINE_REQUIRE },
     platform: "node",
     format: "esm",
     target: "node20",
@@ -25,11 +32,13 @@ export async function buildAgent(root: string, name: string): Promise<void> {
     logLevel: "warning",
   });
   const copies = { ...(await listAssets(source)), ...(await listLicences(root, Object.keys(metafile.inputs))) };
+  const main = outputFiles.find((file) => basename(file.path) === "main.mjs");
   await Promise.all([
-    ...outputFiles.map((file) => replace(file.path, file.contents)),
+    ...outputFiles.filter((file) => file !== main).map((file) => replace(file.path, file.contents)),
     ...Object.entries(copies).map(async ([to, from]) => replace(join(target, to), await readFile(join(root, from)))),
   ]);
-  // Last, because this file is what makes the folder an agent.
+  // These two come last: one imports the rest, and the other makes the folder an agent.
+  if (main) await replace(main.path, main.contents);
   await replace(join(target, "agent.yaml"), await readFile(join(source, "agent.yaml")));
 }
 

@@ -1,0 +1,43 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { AgentFile, AgentInput, AgentOutput } from "../../src/contract/agent.ts";
+import { escapeMarkdown } from "../shared/markdown.ts";
+import { Failure } from "../shared/protocol.ts";
+import { type Converted, lockedFile, unsupportedFile } from "./document.ts";
+
+const [ZIP, COMPOUND_FILE] = ["504b0304", "d0cf11e0"];
+
+export async function run({ files, url, output_dir }: AgentInput): Promise<AgentOutput> {
+  const [file] = files;
+  if (!file) throw new Failure("no_file", "Send a PDF, Word, Excel, HTML or text file.");
+  if (files.length > 1) throw new Failure("too_many_files", "I read one file at a time. Send each by itself.");
+  const { markdown, kind, notes = [] } = await convert(file, typeof url === "string" ? url : undefined);
+  writeFileSync(join(output_dir, "document.md"), [...notes.map((note) => `> ${note}`), markdown].join("\n\n"));
+  return { status: "success", data: { text: [`Read ${escapeMarkdown(file.name)}: ${kind}.`, ...notes].join(" ") } };
+}
+
+/** The bytes decide, because names and media types are often wrong. Only that format's code is loaded. */
+async function convert(file: AgentFile, url: string | undefined): Promise<Converted> {
+  const bytes = readFileSync(file.path);
+  if (bytes.length === 0) throw new Failure("empty_file", `${file.name} is empty. Send it again.`);
+  const signature = bytes.toString("hex", 0, 4);
+  if (signature === ZIP) return (await import("./formats/office.ts")).readOffice(file, bytes);
+  if (signature === COMPOUND_FILE) throw explainCompoundFile(file, bytes);
+  if (isPdf(file, bytes)) return (await import("./formats/pdf.ts")).readPdf(file);
+  return (await import("./formats/text.ts")).readText(file, bytes, url);
+}
+
+/** A PDF may have other bytes before its header, but a text that mentions the header is no PDF. */
+function isPdf({ name, media_type }: AgentFile, bytes: Buffer): boolean {
+  const headerAt = bytes.subarray(0, 1024).indexOf("%PDF-");
+  return headerAt === 0 || (headerAt > 0 && (/\.pdf$/i.test(name) || media_type.startsWith("application/pdf")));
+}
+
+/** Office keeps both its old formats and its encrypted new ones in this container, which names its streams. */
+function explainCompoundFile(file: AgentFile, bytes: Buffer): Failure {
+  const has = (stream: string): boolean => bytes.includes(`${stream}\0`, 0, "utf16le");
+  if (has("EncryptedPackage")) return lockedFile(file);
+  if (has("WordDocument")) return unsupportedFile(file, "an old Word file (.doc)", "Save it as .docx or PDF.");
+  if (has("Workbook")) return unsupportedFile(file, "an old Excel file (.xls)", "Save it as .xlsx or CSV.");
+  return unsupportedFile(file, "in an old Office format", "Save it as a PDF.");
+}

@@ -1,0 +1,37 @@
+// Opens the zip archives that Office files are, without trusting the sizes that they state.
+import { buffer } from "node:stream/consumers";
+import { promisify } from "node:util";
+import yauzl, { type Entry, type Options, type ZipFile } from "yauzl";
+import { Failure } from "./protocol.ts";
+
+const MOST_ENTRIES = 10_000;
+const MOST_XML_MB = 100;
+
+/** The XML parts by path. Pictures and other attachments are never unpacked. Throws if the archive is damaged. */
+export async function readXmlParts(bytes: Buffer, fileName: string): Promise<Record<string, Buffer>> {
+  const zip = await promisify<Buffer, Options, ZipFile>(yauzl.fromBuffer)(bytes, { lazyEntries: true });
+  const tooLarge = (what: string): Failure =>
+    new Failure("too_large", `${fileName} unpacks to more than ${what}. Split it, and send the parts.`);
+  if (zip.entryCount > MOST_ENTRIES) throw tooLarge(`${MOST_ENTRIES} files`);
+  const entries = (await listEntries(zip)).filter((entry) => /\.(xml|rels)$/i.test(entry.fileName));
+  const statedBytes = entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0);
+  if (statedBytes > MOST_XML_MB * 2 ** 20) throw tooLarge(`${MOST_XML_MB} MB`);
+
+  // A stream fails as soon as it outgrows the size that its entry states.
+  const open = promisify<Entry, NodeJS.ReadableStream>(zip.openReadStream.bind(zip));
+  const parts: Record<string, Buffer> = {};
+  for (const entry of entries) parts[entry.fileName] = await buffer(await open(entry));
+  return parts;
+}
+
+function listEntries(zip: ZipFile): Promise<Entry[]> {
+  const entries: Entry[] = [];
+  return new Promise((resolve, reject) => {
+    zip.on("error", reject).on("end", () => resolve(entries));
+    zip.on("entry", (entry: Entry) => {
+      entries.push(entry);
+      zip.readEntry();
+    });
+    zip.readEntry();
+  });
+}

@@ -1,0 +1,85 @@
+// Downloads a page, and leaves all parsing of it to the sandbox.
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { type Dispatcher, fetch, type Response } from "undici";
+import type { LocalFile } from "../../contract/run.ts";
+import { ToolError } from "../../contract/tool.ts";
+import { createGuardedAgent } from "./guard.ts";
+import { readBody, withDeadline } from "./request.ts";
+
+export interface FetchOptions {
+  /** Gives the file as Markdown. The file's `mediaType` carries the server's charset, and must reach the agent whole. */
+  readDocument(file: LocalFile, signal: AbortSignal, fields?: { url: string }): Promise<string>;
+  /** Holds each download while it is read. No sandbox may be able to write here. */
+  readonly scratchDir: string;
+  /** For tests, whose servers are on loopback. */
+  readonly isAllowedAddress?: (address: string) => boolean;
+}
+
+interface Download {
+  readonly url: URL;
+  readonly mediaType: string;
+  readonly bytes: Buffer;
+}
+
+const MOST_REDIRECTS = 10;
+const MOST_MB = 20;
+const REDIRECTS = [301, 302, 303, 307, 308];
+const HEADERS = {
+  "user-agent": "Mozilla/5.0 (compatible; deerbridge)",
+  accept: "text/markdown, text/html;q=0.9, */*;q=0.8",
+};
+
+export async function fetchPage(address: string, options: FetchOptions, signal: AbortSignal): Promise<string> {
+  // Models often leave the scheme out. What follows a host's colon is a port.
+  const first = parseUrl(/^[a-z][a-z\d+.-]*:(?!\d+(\/|$))/i.test(address) ? address : `https://${address}`);
+  const agent = createGuardedAgent(options.isAllowedAddress);
+  const { url, mediaType, bytes } = await withDeadline(first.host, signal, (limited) =>
+    download(first, agent, limited),
+  ).finally(() => agent.destroy());
+
+  await mkdir(options.scratchDir, { recursive: true });
+  const dir = await mkdtemp(join(options.scratchDir, "web-"));
+  try {
+    // No ending from the URL: a page about report.pdf or page.html is what its bytes and media type say.
+    const file = { path: join(dir, "download"), name: "download", mediaType, bytes: bytes.length };
+    await writeFile(file.path, bytes);
+    return `Source: ${url.href}\n\n${await options.readDocument(file, signal, { url: url.href })}`;
+  } finally {
+    await rm(dir, { recursive: true, force: true });
+  }
+}
+
+async function download(first: URL, dispatcher: Dispatcher, signal: AbortSignal): Promise<Download> {
+  let url = first;
+  for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+    const response = await fetch(url, { dispatcher, signal, headers: HEADERS, redirect: "manual" });
+    const location = REDIRECTS.includes(response.status) ? response.headers.get("location") : null;
+    if (location === null) return readDownload(url, response);
+    await response.body?.cancel();
+    // Headers arrive as Latin-1, and servers put raw UTF-8 in this one.
+    url = parseUrl(Buffer.from(location, "latin1").toString(), url);
+  }
+  throw new ToolError(`${first.host} redirects more than ${MOST_REDIRECTS} times. It may need cookies or a login.`);
+}
+
+async function readDownload(url: URL, response: Response): Promise<Download> {
+  if (!response.ok) throw new ToolError(`${url.host} answered with HTTP ${response.status}.`);
+  const mediaType = response.headers.get("content-type")?.toLowerCase() ?? "application/octet-stream";
+  if (/^(audio|video|image)\/(?!svg)/.test(mediaType)) {
+    throw new ToolError("That is a picture, a sound or a video. Only pages and documents can be fetched.");
+  }
+  const bytes = await readBody(response, MOST_MB);
+  if (bytes.length === 0) throw new ToolError(`${url.host} sent an empty page.`);
+  return { url, mediaType, bytes };
+}
+
+function parseUrl(text: string, redirectedFrom?: URL): URL {
+  const refuse = (reason: string): ToolError =>
+    new ToolError(redirectedFrom ? `${redirectedFrom.host} redirects to a URL that is refused. ${reason}` : reason);
+  if (!URL.canParse(text, redirectedFrom?.href)) throw refuse("The URL is not valid.");
+  const url = new URL(text, redirectedFrom);
+  if (url.protocol !== "http:" && url.protocol !== "https:") throw refuse("Only http and https URLs can be fetched.");
+  if (url.username || url.password) throw refuse("A URL may not hold a user name or a password.");
+  return url;
+}
