@@ -4,7 +4,11 @@ import type { Env, Platform } from "../contract/platform.ts";
 import { parseEnvFile } from "./env-file.ts";
 import { ConfigError } from "./error.ts";
 import { type KeyPath, type Mistake, validate } from "./explain.ts";
-import { type Config, configSchema, flag } from "./schema.ts";
+import { modelFromEnv } from "./models.ts";
+import { nearest } from "./nearest.ts";
+import { type Config, configSchema, type FileConfig } from "./schema.ts";
+import { secretsOf } from "./secrets.ts";
+import { flag } from "./values.ts";
 import { YamlFile } from "./yaml-file.ts";
 
 const VARIABLE = /^\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\})$/;
@@ -29,16 +33,16 @@ export function loadConfig({ file, cwd, env, platforms }: ConfigSource): Config 
 
   const data = variables.fill(withChannels(yaml.data, platforms, variables.env), []);
   if (variables.unset.length > 0) throw yaml.error(variables.unset);
-  const result = validate(data, configSchema(dirname(path), platforms));
+  const result = validate(data, configSchema(dirname(path), platforms, variables.env));
   if ("mistakes" in result) throw yaml.error(result.mistakes.map((mistake) => variables.attribute(mistake)));
 
   const config = result.value;
-  const tokens = platforms.flatMap(({ name, tokens }) =>
-    Object.entries(tokens).flatMap(([key, variable]) => [config.channels[name]?.[key], variables.env[variable]]),
-  );
+  if (config.models.length === 0) config.models = modelFromEnv(variables.env);
+  const mistakes = unknownModels(config);
+  if (mistakes.length > 0) throw yaml.error(mistakes);
   return {
     ...config,
-    secrets: [...new Set(tokens.filter((token) => typeof token === "string"))],
+    secrets: secretsOf(config, platforms, variables.env),
     private_paths: [path, resolve(cwd, ".env"), config.state_dir],
   };
 }
@@ -60,6 +64,23 @@ function readUnless(harmlessCodes: readonly string[], path: string): Uint8Array 
     const problem = { ENOENT: "There is no such file.", EISDIR: "This is a folder, not a file." }[code];
     throw new ConfigError(`${path}: ${problem ?? `It cannot be read (${code}). Check its permissions.`}`, { cause });
   }
+}
+
+function unknownModels({ channels, models }: FileConfig): Mistake[] {
+  const names = models.map(({ name }) => name);
+  const check = (model: string | undefined, path: KeyPath): Mistake[] => {
+    if (model === undefined || names.includes(model)) return [];
+    const guess = nearest(model, names);
+    const known = names.length > 0 ? `The models are: ${names.join(", ")}.` : "Add it under models.";
+    return [{ path, problem: `No model has this name. ${guess ? `Did you mean ${guess}?` : known}` }];
+  };
+  return Object.entries(channels).flatMap(([channel, { session }]) => {
+    const path = ["channels", channel, "session"];
+    const users = Object.entries(session.users).flatMap(([id, user]) =>
+      check(user.model, [...path, "users", id, "model"]),
+    );
+    return [...check(session.model, [...path, "model"]), ...users];
+  });
 }
 
 /** Leaves a block for each enabled channel and no other, in which each token left out names its usual variable. */

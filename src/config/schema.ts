@@ -2,29 +2,14 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { z } from "zod";
-import type { Platform } from "../contract/platform.ts";
+import type { Env, Platform } from "../contract/platform.ts";
+import { type McpServerConfig, mcpServers } from "./mcp.ts";
+import { type ModelConfig, modelsSchema, type TranscriptionConfig, transcriptionSchema } from "./models.ts";
+import { credential, flag, listOf, name, SEPARATOR, webAddress, whole } from "./values.ts";
 
 const DAY_SECONDS = 24 * 60 * 60;
+const MOST_TOKENS = 1_000_000_000_000;
 
-/** A variable can only hold text, so text that spells a number or a truth value counts as one. */
-export const flag = z.union([z.boolean(), z.stringbool()], "Expected true or false.");
-
-function whole(least: number, most = 1_000_000_000): z.ZodType<number> {
-  const problem = `Expected a whole number from ${least} to ${most}.`;
-  const fromText = (value: unknown): unknown => (typeof value === "string" && /^\d+$/.test(value) ? +value : value);
-  return z.preprocess(fromText, z.int(problem).min(least, problem).max(most, problem));
-}
-
-/** A list, or one item in its place. Text is first cut at `separator`, if one is given. */
-function listOf<T>(item: z.ZodType<T>, separator?: RegExp): z.ZodType<T[]> {
-  return z.preprocess((value) => {
-    if (typeof value === "string" && separator) return value.split(separator).filter(Boolean);
-    return typeof value === "object" ? value : [value];
-  }, z.array(item));
-}
-
-const SEPARATOR = /[\s,;，]+/;
-const name = z.string().trim().min(1, "Expected a name.");
 const id = z
   .union([z.string(), z.int().transform(String)], "Expected an id, such as 123456789.")
   .refine((text) => /^(?!@)[^\s,;，]+$/.test(text), "Expected one id, not a name. See /whoami.");
@@ -40,15 +25,32 @@ const channelKeys = z.strictObject({
   session: z
     .strictObject({
       assistant_id: name.optional(),
+      model: name.optional(),
       group_scope: z.enum(["shared", "per_user"]).default("shared"),
       idle_reset_minutes: whole(0).default(0),
-      users: z.record(z.string(), z.strictObject({ assistant_id: name.optional() })).default({}),
+      users: z
+        .record(z.string(), z.strictObject({ assistant_id: name.optional(), model: name.optional() }))
+        .default({}),
     })
     .prefault({}),
 });
 
+const webSearch = z
+  .strictObject({
+    provider: z.enum(["tavily", "brave", "searxng"]),
+    api_key: credential.optional(),
+    base_url: webAddress.optional(),
+  })
+  .superRefine((search, context) => {
+    const key = search.provider === "searxng" ? "base_url" : "api_key";
+    if (!search[key]) context.addIssue({ code: "custom", path: [key], message: `${search.provider} needs this key.` });
+  });
+
 const plainKeys = z.strictObject({
   default_agent: name.default("lead_agent"),
+  timezone: name.refine(isTimeZone, "Expected a time zone, such as Europe/Berlin or UTC.").default("UTC"),
+  web_search: webSearch.optional(),
+  memory: z.strictObject({ enabled: flag.default(true) }).prefault({}),
   sandbox: z
     .strictObject({
       isolation: z.enum(["auto", "bubblewrap", "landlock", "node", "none"]).default("auto"),
@@ -64,6 +66,8 @@ const plainKeys = z.strictObject({
       queued_per_thread: whole(1).default(50),
       thread_disk_mb: whole(1).default(1024),
       messages_per_minute: whole(1).default(120),
+      tokens_per_day: whole(1, MOST_TOKENS).default(2_000_000),
+      total_tokens_per_day: whole(1, MOST_TOKENS).optional(),
     })
     .prefault({}),
 });
@@ -71,9 +75,14 @@ const plainKeys = z.strictObject({
 /** The keys that every channel has, and its platform's own. */
 export type ChannelConfig = z.output<typeof channelKeys> & Record<string, unknown>;
 
-interface FileConfig extends z.output<typeof plainKeys> {
+export interface FileConfig extends z.output<typeof plainKeys> {
   state_dir: string;
   agent_dirs: string[];
+  skill_dirs: string[];
+  /** The first is the default. */
+  models: ModelConfig[];
+  transcription?: TranscriptionConfig | undefined;
+  mcp_servers: Record<string, McpServerConfig>;
   /** Only those that are enabled. */
   channels: Record<string, ChannelConfig>;
 }
@@ -87,7 +96,7 @@ export interface Config extends FileConfig {
 }
 
 /** Relative paths start at `folder`. */
-export function configSchema(folder: string, platforms: readonly Platform[]): z.ZodType<FileConfig> {
+export function configSchema(folder: string, platforms: readonly Platform[], env: Env): z.ZodType<FileConfig> {
   const path = z
     .string()
     .min(1, "Expected a path.")
@@ -104,6 +113,10 @@ export function configSchema(folder: string, platforms: readonly Platform[]): z.
   return plainKeys.extend({
     state_dir: path.prefault("./state"),
     agent_dirs: listOf(path).prefault(["./my-agents"]),
+    skill_dirs: listOf(path).prefault(["./my-skills"]),
+    models: modelsSchema(env).prefault([]),
+    transcription: transcriptionSchema(env).optional(),
+    mcp_servers: mcpServers(folder).prefault({}),
     channels: z.strictObject(Object.fromEntries(channels)) as z.ZodType<FileConfig["channels"]>,
   });
 }
@@ -119,4 +132,13 @@ function withBareIds(block: ChannelConfig, channel: string): ChannelConfig {
     allowed_chats: block.allowed_chats.map(bare),
     session: { ...block.session, users: Object.fromEntries(users) },
   };
+}
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    // Loading the zone data takes time and memory, which the default does not need.
+    return timeZone === "UTC" || Boolean(new Intl.DateTimeFormat("en", { timeZone }));
+  } catch {
+    return false;
+  }
 }

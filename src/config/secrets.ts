@@ -1,0 +1,57 @@
+import type { Env, Platform } from "../contract/platform.ts";
+import type { McpServerConfig } from "./mcp.ts";
+import { KEY_VARIABLES } from "./models.ts";
+import type { FileConfig } from "./schema.ts";
+
+/** Hiding a shorter value would hide ordinary words and numbers too. */
+const SHORTEST = 8;
+const PLACEHOLDER = /^(not-needed|lm-studio|placeholder|anything|required|disabled|optional)$/i;
+const SECRET_NAME = /key|token|secret|passw|auth|credential|cookie|signature/i;
+const LOOKS_RANDOM = /^(?=.*\d)(?=.*[a-z])[\w+=-]{20,}$/i;
+
+/** The values that must reach no log, chat or sandbox. */
+export function secretsOf(config: FileConfig, platforms: readonly Platform[], env: Env): string[] {
+  const tokens = platforms.flatMap(({ name, tokens }) =>
+    Object.entries(tokens).flatMap(([key, variable]) => [config.channels[name]?.[key], env[variable]]),
+  );
+  const keys = [
+    ...[...config.models, config.transcription, config.web_search].map((service) => service?.api_key),
+    ...KEY_VARIABLES.map((variable) => env[variable]),
+    ...Object.values(config.mcp_servers).flatMap(secretsOfServer),
+  ].filter(isWorthHiding);
+  return [...new Set([...tokens.filter((token) => typeof token === "string"), ...keys])];
+}
+
+export function isWorthHiding(value: string | undefined): value is string {
+  return value !== undefined && value.length >= SHORTEST && !PLACEHOLDER.test(value);
+}
+
+export function secretsOfServer(server: McpServerConfig): string[] {
+  if (server.transport !== "stdio") {
+    const headers = Object.entries(server.headers).flatMap(([name, value]) => secretsIn(value, name));
+    return [server.oauth?.client_secret, server.oauth?.refresh_token, ...headers, ...secretsIn(server.url)].filter(
+      isWorthHiding,
+    );
+  }
+  const args = server.args.flatMap((arg, index) => {
+    const [, option, value] = /^(-[\w-]+)=(.*)$/s.exec(arg) ?? [];
+    const before = server.args[index - 1];
+    return arg.startsWith("-") ? secretsIn(value ?? "", option) : secretsIn(arg, before?.match(/^-[\w-]+$/)?.[0]);
+  });
+  return [...args, ...Object.entries(server.env).flatMap(([name, value]) => secretsIn(value, name))].filter(
+    isWorthHiding,
+  );
+}
+
+/** Nothing marks the secrets among a server's settings, so this goes by their names and their looks. */
+function secretsIn(value: string, name = ""): string[] {
+  if (value.includes("://") && URL.canParse(value)) {
+    const { password, pathname, searchParams } = new URL(value);
+    const inPath = pathname.split("/").filter((part) => LOOKS_RANDOM.test(part));
+    return [password, ...inPath, ...[...searchParams].flatMap(([key, each]) => secretsIn(each, key))];
+  }
+  const afterScheme = /\b(?:Bearer|Basic|Token) (\S+)$/i.exec(value)?.[1];
+  if (afterScheme) return [afterScheme];
+  const isPath = /^[~.]*\//.test(value) && (/file|path|dir|credentials/i.test(name) || /\.\w+$/.test(value));
+  return (SECRET_NAME.test(name) && !isPath) || LOOKS_RANDOM.test(value) ? [value] : [];
+}
