@@ -1,0 +1,100 @@
+import { isWorthHiding } from "../../config/secrets.ts";
+import { ModelError, type ModelFailure } from "./model.ts";
+
+const LONGEST_REASON = 300;
+const LONGEST_BODY = 16_384;
+
+// Codes, where a provider has one for the case. Most have only a status and a sentence.
+const NO_QUOTA =
+  /insufficient_quota|billing_hard_limit|billing_error|credit balance is too low|insufficient (balance|credits)|free-models-per-day|"quotaId":\s*"\w*PerDay/i;
+const BAD_KEY = /invalid_api_key|API_KEY_INVALID|API key (not valid|expired)|authentication_error/i;
+const NO_TOOLS =
+  /(does not|doesn't) support (tools|function.call)|support tool use|enable-auto-tool-choice|tools param requires --jinja|(tools?|tool use|(tool|function) calling)\W{1,3}(is|are) not (supported|enabled)/i;
+const CONTEXT_FULL =
+  /context_length_exceeded|exceed_context_size|request_too_large|maximum (context|prompt|model) length|(prompt|input) (is )?too long|exceeds? (the )?(available |model's )?context|context size has been exceeded|exceeds the maximum number of tokens/i;
+const UNKNOWN_MODEL =
+  /model_not_found|model not exist|not a valid model|supported API model names|model\b.{0,100}\b(not found|does not exist)/i;
+
+export interface Diagnosis {
+  readonly error: ModelError;
+  readonly mayPass: boolean;
+  /** The wait that the provider asks for. */
+  readonly waitMs?: number | undefined;
+}
+
+/** The parts that the SDK's errors, the system's errors and an error inside a stream may have. */
+interface Thrown {
+  readonly name?: unknown;
+  readonly message?: unknown;
+  readonly code?: unknown;
+  readonly statusCode?: number;
+  readonly responseBody?: string;
+  readonly responseHeaders?: Readonly<Record<string, string>>;
+  readonly cause?: unknown;
+}
+
+/** The result keeps no cause, since the SDK's errors hold the whole prompt. */
+export function diagnose(error: unknown, key: string | undefined): Diagnosis {
+  if (error instanceof ModelError) return { error, mayPass: false };
+  const thrown: Thrown = typeof error === "object" && error !== null ? error : { message: error };
+  const body = (thrown.responseBody ?? (error instanceof Error ? "" : (JSON.stringify(error) ?? ""))).slice(
+    0,
+    LONGEST_BODY,
+  );
+  const status = thrown.statusCode ?? (Number(thrown.code) || 0);
+  const reason = reasonOf(thrown, body, status);
+  const said = `${reason.slice(0, LONGEST_BODY)}\n${body}`;
+  // The SDK checks the prompt and the options before it sends them.
+  const isUnsendable = /^AI_(InvalidArgument|InvalidPrompt|UnsupportedFunctionality)/.test(String(thrown.name));
+  const failure = isUnsendable ? "refused" : classify(status, said);
+  return {
+    error: new ModelError(failure, tidy(reason, key)),
+    mayPass: failure === "unavailable" && status !== 402 && !NO_QUOTA.test(said),
+    waitMs: askedWaitMs(thrown.responseHeaders ?? {}, body),
+  };
+}
+
+/** A status below 300 means that no answer came, or that the failure came inside it. */
+function classify(status: number, said: string): ModelFailure {
+  if (status === 402 || NO_QUOTA.test(said)) return "unavailable";
+  // OpenAI's answer to one request that is above the account's tokens per minute. Only a shorter one can pass.
+  if (status === 429) return /Request too large/.test(said) ? "context full" : "unavailable";
+  if (status === 401 || BAD_KEY.test(said)) return "bad key";
+  if (NO_TOOLS.test(said)) return "no tools";
+  if (status === 413 || CONTEXT_FULL.test(said)) return "context full";
+  if (status >= 500 || status === 408 || status === 409) return "unavailable";
+  if (status === 404 || UNKNOWN_MODEL.test(said)) return "unknown model";
+  if (status === 403 && /permission_(denied|error)/i.test(said)) return "bad key";
+  return status >= 300 || /invalid_request_error|invalid_prompt/.test(said) ? "refused" : "unavailable";
+}
+
+function reasonOf(thrown: Thrown, body: string, status: number): string {
+  const written = /"(?:raw|message|error|detail)"\s*:\s*("(?:[^"\\]|\\["\\/bfnrt]|\\u[\da-f]{4})+")/i.exec(body)?.[1];
+  if (written && !/\p{Cc}/u.test(written)) return JSON.parse(written) as string;
+  if (status >= 300) return `HTTP ${status}: ${(!/^\s*[<{[]/.test(body) && body.trim()) || String(thrown.message)}`;
+  // These quote what the model wrote, which may be reasoning.
+  if (/^AI_(JSONParse|TypeValidation)/.test(String(thrown.name))) return "The answer is not in this provider's format.";
+  if (thrown.cause instanceof Error && thrown.statusCode) return `The answer broke off (${thrown.cause.message}).`;
+  return String(thrown.message || thrown.code || "The call failed.");
+}
+
+function tidy(reason: string, key: string | undefined): string {
+  const line = (isWorthHiding(key) ? reason.replaceAll(key, "[secret]") : reason)
+    .slice(0, 2 * LONGEST_REASON)
+    // OpenAI and DeepSeek quote the ends of a wrong key.
+    .replace(/[\w-]*\*{4,}[\w-]*/g, "[secret]")
+    .replace(/\s+/g, " ")
+    .trim();
+  return line.length > LONGEST_REASON ? `${line.slice(0, LONGEST_REASON - 1)}…` : line;
+}
+
+function askedWaitMs(headers: Readonly<Record<string, string>>, body: string): number | undefined {
+  const after = headers["retry-after"] || undefined;
+  const waits = [
+    Number(headers["retry-after-ms"] || undefined),
+    Number(after) * 1000,
+    Date.parse(after ?? "") - Date.now(),
+    Number(/"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1]) * 1000,
+  ];
+  return waits.find((ms) => ms >= 0);
+}

@@ -1,0 +1,98 @@
+import type {
+  LanguageModelV3,
+  LanguageModelV3CallOptions,
+  LanguageModelV3StreamPart,
+  LanguageModelV3ToolCall,
+  SharedV3ProviderOptions,
+} from "@ai-sdk/provider";
+import { ModelError } from "./model.ts";
+import type { VisibleText } from "./think.ts";
+import type { Timing } from "./timing.ts";
+
+export interface Passage {
+  readonly type: "text" | "reasoning";
+  text: string;
+  providerOptions?: SharedV3ProviderOptions;
+}
+
+export interface Streamed {
+  readonly parts: readonly (Passage | LanguageModelV3ToolCall)[];
+  readonly finish: Extract<LanguageModelV3StreamPart, { type: "finish" }>;
+}
+
+/** One request, read to its end. */
+export async function readStream(
+  provider: LanguageModelV3,
+  options: LanguageModelV3CallOptions & { abortSignal: AbortSignal },
+  visible: VisibleText,
+  timing: Timing,
+): Promise<Streamed> {
+  const request = new AbortController();
+  const abort = (): void => request.abort(options.abortSignal.reason);
+  const stallAfter = (ms: number): NodeJS.Timeout =>
+    setTimeout(() => request.abort(new ModelError("stalled", `Nothing arrived for ${ms / 1000} seconds.`)), ms);
+  options.abortSignal.addEventListener("abort", abort);
+  let deadline = stallAfter(timing.firstTokenMs);
+  try {
+    const { stream } = await provider.doStream({ ...options, abortSignal: request.signal });
+    return await collect(stream, visible, () => {
+      clearTimeout(deadline);
+      deadline = stallAfter(timing.nextTokenMs);
+    });
+  } catch (error) {
+    // The first reason stands. Aborting also stops a server that is still writing.
+    request.abort(error);
+    throw request.signal.reason;
+  } finally {
+    clearTimeout(deadline);
+    options.abortSignal.removeEventListener("abort", abort);
+  }
+}
+
+async function collect(
+  stream: ReadableStream<LanguageModelV3StreamPart>,
+  visible: VisibleText,
+  onToken: () => void,
+): Promise<Streamed> {
+  const parts: (Passage | LanguageModelV3ToolCall)[] = [];
+  const open = new Map<string, Passage>();
+  let finish: Streamed["finish"] | undefined;
+  for await (const part of stream) {
+    if ("delta" in part && part.delta) onToken();
+    switch (part.type) {
+      case "text-start":
+      case "text-delta":
+      case "text-end":
+      case "reasoning-start":
+      case "reasoning-delta":
+      case "reasoning-end": {
+        const type = part.type.startsWith("text") ? "text" : "reasoning";
+        let passage = open.get(type + part.id);
+        if (!passage || part.type.endsWith("start")) {
+          passage = { type, text: "" };
+          open.set(type + part.id, passage);
+          parts.push(passage);
+        }
+        if (part.providerMetadata) passage.providerOptions = part.providerMetadata;
+        if ("delta" in part) passage.text += part.delta;
+        if (part.type === "text-delta") visible.add(part.delta);
+        if (type === "reasoning") visible.release();
+        break;
+      }
+      case "tool-call":
+        if (!part.providerExecuted) parts.push(part);
+        break;
+      case "finish":
+        finish = part;
+        break;
+      case "error":
+        throw part.error;
+    }
+  }
+  const { unified, raw } = finish?.finishReason ?? {};
+  // Gemini ends with an error when the model garbles a tool call, which another try usually mends.
+  if (!finish || unified === "error" || (unified === "other" && !raw)) {
+    throw new Error(`The answer broke off${raw ? ` (${raw})` : ""}.`);
+  }
+  return { parts, finish };
+}
