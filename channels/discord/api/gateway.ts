@@ -1,0 +1,187 @@
+import {
+  Client,
+  Events,
+  GatewayCloseCodes,
+  type GatewayDispatchPayload,
+  GatewayIntentBits,
+  type IShardingStrategy,
+  Options,
+  SimpleShardingStrategy,
+} from "discord.js";
+import { ChannelError } from "../../../src/contract/channel.ts";
+import { backoffMs, pause } from "../../shared/backoff.ts";
+import type { Timing } from "../timing.ts";
+import type { Api } from "./api.ts";
+import { BAD_TOKEN, classify } from "./failures.ts";
+
+const INTENTS = GatewayIntentBits.Guilds | GatewayIntentBits.GuildMessages | GatewayIntentBits.DirectMessages;
+const STEADY_MS = 60_000;
+const CLOSE_DEADLINE_MS = 2000;
+
+/** The SDK needs its servers, channels and roles. Nothing else is kept. */
+const makeCache = Options.cacheWithLimits({
+  AutoModerationRuleManager: 0,
+  DMMessageManager: 0,
+  GuildEmojiManager: 0,
+  GuildMemberManager: 0,
+  GuildMessageManager: 0,
+  GuildScheduledEventManager: 0,
+  GuildStickerManager: 0,
+  MessageManager: 0,
+  PresenceManager: 0,
+  ReactionManager: 0,
+  StageInstanceManager: 0,
+  ThreadMemberManager: 0,
+  UserManager: 0,
+  VoiceStateManager: 0,
+});
+
+type Manager = ConstructorParameters<typeof SimpleShardingStrategy>[0];
+
+interface Listener {
+  /** Every event, as Discord sent it. The SDK's own events leave out direct chats that it has not cached. */
+  dispatch(event: GatewayDispatchPayload): void;
+  /** The SDK is about to resume or begin a session by itself. */
+  dropped(problem: string): void;
+}
+
+interface Setting {
+  readonly api: Api;
+  readonly token: string;
+  readonly wantsContent: boolean;
+  readonly budget: IdentifyBudget;
+  readonly timing: Timing;
+}
+
+export class IntentRefused extends Error {}
+
+/** Discord resets the token after 1000 new sessions in a day. It keeps the count, so this holds across crashes. */
+export class IdentifyBudget {
+  static readonly #PLENTY = 500;
+  readonly #gapMs: number;
+  #lastMs = 0;
+
+  constructor(gapMs: number) {
+    this.#gapMs = gapMs;
+  }
+
+  /** Once half are used, the rest are spread over the time until the count is reset. */
+  async take(
+    { remaining, reset_after: resetMs }: { remaining: number; reset_after: number },
+    tell: (problem: string) => void,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const spreadMs = remaining < IdentifyBudget.#PLENTY ? resetMs / Math.max(remaining, 1) : 0;
+    if (spreadMs > 0) {
+      const wait = `so the next waits ${Math.ceil(spreadMs / 1000)} s`;
+      tell(`Discord allows only ${remaining} more connections today, ${wait}. Find out what keeps restarting the bot.`);
+    }
+    const waitMs = Math.max(spreadMs, this.#lastMs + this.#gapMs - Date.now());
+    if (waitMs > 0) await pause(waitMs, signal);
+    this.#lastMs = Date.now();
+  }
+}
+
+/** One discord.js client, from its login to its end. */
+export class Gateway {
+  readonly client: Client;
+  /** Resolves once the client knows its servers, or has ended. */
+  readonly ready: Promise<unknown>;
+  readonly #setting: Setting;
+  readonly #listener: Listener;
+  readonly #ended = new AbortController();
+  #isDown = true;
+  #drops = 0;
+  #connectedMs = 0;
+
+  constructor(setting: Setting, listener: Listener) {
+    this.#setting = setting;
+    this.#listener = listener;
+    this.client = new Client({
+      intents: INTENTS | (setting.wantsContent ? GatewayIntentBits.MessageContent : 0),
+      rest: setting.api.options,
+      makeCache,
+      ws: {
+        buildStrategy: (manager) => this.#strategy(manager),
+        buildIdentifyThrottler: () => ({ waitForIdentify: async () => undefined }),
+      },
+    });
+    this.ready = new Promise((resolve) => {
+      this.client.once(Events.ClientReady, resolve);
+      this.#ended.signal.addEventListener("abort", resolve);
+    });
+  }
+
+  /** Resolves after abort. Rejects when the SDK gives up. */
+  async run(signal: AbortSignal): Promise<void> {
+    const { client } = this;
+    let stop = (): void => undefined;
+    try {
+      await new Promise<void>((resolve, reject) => {
+        stop = resolve;
+        signal.addEventListener("abort", stop);
+        client.on(Events.Raw, (event: GatewayDispatchPayload) => {
+          if (!this.#ended.signal.aborted) this.#listener.dispatch(event);
+        });
+        client.on(Events.ShardDisconnect, ({ code }) => reject(closedForGood(code)));
+        client.on(Events.Error, (error) => reject(classify(error)));
+        client.login(this.#setting.token).catch((error: unknown) => {
+          const isBadToken = error instanceof Error && "code" in error && error.code === "TokenInvalid";
+          reject(isBadToken ? closedForGood(GatewayCloseCodes.AuthenticationFailed) : classify(error));
+        });
+      });
+    } finally {
+      signal.removeEventListener("abort", stop);
+      this.#ended.abort();
+      // A dead peer never answers the closing handshake.
+      const closed = new AbortController();
+      await Promise.race([client.destroy(), pause(CLOSE_DEADLINE_MS, closed.signal)]);
+      closed.abort();
+    }
+  }
+
+  /**
+   * The SDK reconnects every half second for ever, and even after `destroy` if that comes at a bad moment.
+   * It looks up its session before each attempt, so that is where it is held back.
+   */
+  #strategy(manager: Manager): IShardingStrategy {
+    const { retrieveSessionInfo } = manager.options;
+    manager.options.retrieveSessionInfo = async (shard) => {
+      if (this.#isDown) await this.#holdBack(manager, !(await retrieveSessionInfo(shard)));
+      return this.#ended.signal.aborted ? new Promise(() => undefined) : retrieveSessionInfo(shard);
+    };
+    this.client.on(Events.ShardReconnecting, () => {
+      if (this.#isDown || this.#ended.signal.aborted) return;
+      this.#isDown = true;
+      this.#drops = Date.now() - this.#connectedMs > STEADY_MS ? 1 : this.#drops + 1;
+      this.#listener.dropped("The connection to Discord was lost. If this lasts, check the network.");
+    });
+    return new SimpleShardingStrategy(manager);
+  }
+
+  async #holdBack(manager: Manager, needsSession: boolean): Promise<void> {
+    const { signal } = this.#ended;
+    const { budget, timing } = this.#setting;
+    while (!signal.aborted) {
+      if (this.#drops > 1) await pause(backoffMs(this.#drops - 1, timing.firstBackoffMs), signal);
+      if (!needsSession || signal.aborted) break;
+      try {
+        const { session_start_limit: limit } = await manager.fetchGatewayInformation(this.#drops > 0);
+        await budget.take(limit, this.#listener.dropped, signal);
+        break;
+      } catch (error) {
+        this.#drops++;
+        this.client.rest.setToken(this.#setting.token);
+        this.#listener.dropped(classify(error).message);
+      }
+    }
+    this.#isDown = false;
+    this.#connectedMs = Date.now();
+  }
+}
+
+function closedForGood(code: number): Error {
+  if (code === GatewayCloseCodes.DisallowedIntents) return new IntentRefused();
+  if (code === GatewayCloseCodes.AuthenticationFailed) return new ChannelError(BAD_TOKEN, { kind: "unauthorized" });
+  return new ChannelError(`Discord closed the connection (${GatewayCloseCodes[code] ?? code}).`, { kind: "retry" });
+}

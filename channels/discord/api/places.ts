@@ -1,0 +1,114 @@
+import { type APIChannel, ChannelType, type Client, RESTJSONErrorCodes, Routes } from "discord.js";
+import type { Address } from "../../../src/contract/incoming.ts";
+import { shortLine } from "../../shared/text.ts";
+import { type Api, NEVER } from "./api.ts";
+import { Refusal, unlessRefused } from "./failures.ts";
+
+const MAX_REMEMBERED = 2000;
+const MAX_THREAD_NAME_LENGTH = 80;
+const THREADS = new Set([ChannelType.PublicThread, ChannelType.PrivateThread, ChannelType.AnnouncementThread]);
+
+/** A Discord channel, thread or direct chat. */
+export interface Place {
+  readonly address: Address;
+  /** None in a direct chat. */
+  readonly guildId?: string;
+  /** Who opened the thread. */
+  readonly ownerId?: string;
+}
+
+interface ChannelFields {
+  readonly id: string;
+  readonly type: ChannelType;
+  readonly guild_id?: string;
+  readonly parent_id?: string | null;
+  readonly owner_id?: string | null;
+}
+
+export function placeOf({ id, type, guild_id: guildId, parent_id: parent, owner_id: owner }: ChannelFields): Place {
+  if (!THREADS.has(type) || !parent) return { address: { chat: id }, guildId };
+  return { address: { chat: parent, topic: id }, guildId, ownerId: owner ?? undefined };
+}
+
+/** Translates between Discord's channels and addresses. */
+export class Places {
+  /** The connected client, whose caches save a request. */
+  client: Client | undefined;
+  readonly #api: Api;
+  readonly #fetched = new Map<string, Promise<Place | undefined>>();
+  readonly #targets = new Map<string, Promise<string>>();
+  readonly #directChats = new Map<string, Promise<string>>();
+  readonly #plannedNames = new Map<string, string>();
+
+  constructor(api: Api) {
+    this.#api = api;
+  }
+
+  /** Nothing if there is no such channel, or the bot may not see it. */
+  async find(id: string): Promise<Place | undefined> {
+    const cached = this.client?.channels.cache.get(id);
+    if (cached && !cached.isDMBased()) {
+      const owner_id = cached.isThread() ? cached.ownerId : undefined;
+      return placeOf({ id, type: cached.type, guild_id: cached.guildId, parent_id: cached.parentId, owner_id });
+    }
+    const fetching = (): Promise<Place> =>
+      this.#api.call<APIChannel>("GET", Routes.channel(id), {}, NEVER).then(placeOf);
+    return once(this.#fetched, id, fetching).catch(unlessRefused);
+  }
+
+  /** Names the thread that an answer to this message would open. */
+  planThread(messageId: string, text: string): void {
+    remember(this.#plannedNames, messageId, shortLine(text, MAX_THREAD_NAME_LENGTH));
+  }
+
+  /** The id of the channel to write in. A topic that is no thread yet becomes one, where the bot may open it. */
+  async target({ chat, topic }: Address): Promise<string> {
+    if (topic === undefined) return chat;
+    if (this.client?.channels.cache.has(topic)) return topic;
+    return once(this.#targets, topic, () => this.#openThread(chat, topic));
+  }
+
+  directChat(userId: string): Promise<string> {
+    return once(this.#directChats, userId, async () => {
+      const body = { recipient_id: userId };
+      return (await this.#api.call<APIChannel>("POST", Routes.userChannels(), { body }, NEVER)).id;
+    });
+  }
+
+  async #openThread(chat: string, messageId: string): Promise<string> {
+    const planned = this.#plannedNames.get(messageId);
+    if (planned === undefined && (await this.find(messageId))) return messageId;
+    try {
+      const body = { name: planned || "Conversation" };
+      await this.#api.call("POST", Routes.threads(chat, messageId), { body }, NEVER);
+      return messageId;
+    } catch (error) {
+      if (Refusal.is(error, RESTJSONErrorCodes.ThreadAlreadyCreatedForMessage)) return messageId;
+      // A private thread that the bot can no longer see has no message in the channel, and its answer must not go there.
+      if (Refusal.is(error) && (planned !== undefined || (await this.#hasMessage(chat, messageId)))) return chat;
+      throw error;
+    }
+  }
+
+  async #hasMessage(chat: string, id: string): Promise<boolean> {
+    return Boolean(await this.#api.call("GET", Routes.channelMessage(chat, id), {}, NEVER).catch(unlessRefused));
+  }
+}
+
+/** Shares a result among all who ask. A failure is forgotten. */
+function once<T>(results: Map<string, Promise<T>>, key: string, make: () => Promise<T>): Promise<T> {
+  const known = results.get(key);
+  if (known) return known;
+  const result = make();
+  remember(results, key, result);
+  result.catch(() => results.delete(key));
+  return result;
+}
+
+function remember<T>(map: Map<string, T>, key: string, value: T): void {
+  map.set(key, value);
+  for (const oldest of map.keys()) {
+    if (map.size <= MAX_REMEMBERED) break;
+    map.delete(oldest);
+  }
+}

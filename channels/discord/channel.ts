@@ -1,0 +1,48 @@
+import type { Logger } from "pino";
+import type { Channel } from "../../src/contract/channel.ts";
+import { Api } from "./api/api.ts";
+import { Places } from "./api/places.ts";
+import { Connection } from "./connect.ts";
+import type { DiscordSettings } from "./platform.ts";
+import { downloadFile } from "./receive/files.ts";
+import { Messages } from "./receive/messages.ts";
+import { groupsOf } from "./receive/parse.ts";
+import { Answers } from "./send/answers.ts";
+import { filePayload, textPayload } from "./send/payload.ts";
+import { fits } from "./send/render.ts";
+import { Sender } from "./send/sender.ts";
+import { showTyping } from "./send/typing.ts";
+import { TIMING, type Timing } from "./timing.ts";
+
+const MIB = 1024 * 1024;
+/** A channel takes about five edits in five seconds. */
+const EDIT_INTERVAL_MS = 1200;
+
+export function createChannel(settings: DiscordSettings, log: Logger, timing: Timing = TIMING): Channel {
+  const api = new Api(settings, timing);
+  const places = new Places(api);
+  const messages = new Messages(api, places, settings, log);
+  const answers = new Answers(api, log, timing.tokenLifeMs);
+  const sender = new Sender(api, places, answers);
+  return {
+    run: (inbox, signal) => Connection.run({ settings, api, places, messages, answers, log, timing }, inbox, signal),
+    fits,
+    send: (to, message, sending) => sender.send(to, textPayload(message), sending),
+    edits: {
+      intervalMs: () => EDIT_INTERVAL_MS,
+      edit: (to, id, message, signal) => sender.edit(to, id, textPayload(message), signal),
+      remove: (to, id, signal) => sender.remove(to, id, signal),
+    },
+    files: {
+      maxSendBytes: 10 * MIB,
+      maxDownloadBytes: 500 * MIB,
+      send: async (to, file, sending) => sender.send(to, await filePayload(file), sending),
+      download: (attachment, signal) => downloadFile(api, attachment, signal),
+    },
+    showActivity: (to, _on, signal) => showTyping(api, places, to, timing, signal),
+    readTopic: (at, before, limit, signal) => messages.readTopic(at, before, limit, signal),
+    directAddress: async (userId) => ({ chat: await places.directChat(userId) }),
+    // The role @everyone has its server's id, and is in nobody's list of roles.
+    openGroups: groupsOf([...settings.allowed_guilds, ...settings.allowed_roles], settings.allowed_roles),
+  };
+}

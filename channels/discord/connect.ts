@@ -1,0 +1,172 @@
+import {
+  type APIApplication,
+  ApplicationFlags,
+  GatewayDispatchEvents,
+  type GatewayDispatchPayload,
+  PermissionFlagsBits,
+  Routes,
+} from "discord.js";
+import type { Logger } from "pino";
+import type { Inbox } from "../../src/contract/channel.ts";
+import { backoffMs, pause } from "../shared/backoff.ts";
+import { CatchUp } from "../shared/catch-up.ts";
+import type { Api } from "./api/api.ts";
+import { classify, unlessRefused } from "./api/failures.ts";
+import { Gateway, IdentifyBudget, IntentRefused } from "./api/gateway.ts";
+import type { Places } from "./api/places.ts";
+import type { DiscordSettings } from "./platform.ts";
+import { registerCommands } from "./receive/commands.ts";
+import { Interactions } from "./receive/interactions.ts";
+import type { Messages } from "./receive/messages.ts";
+import type { Answers } from "./send/answers.ts";
+import type { Timing } from "./timing.ts";
+
+const PERMISSIONS =
+  PermissionFlagsBits.ViewChannel |
+  PermissionFlagsBits.SendMessages |
+  PermissionFlagsBits.SendMessagesInThreads |
+  PermissionFlagsBits.CreatePublicThreads |
+  PermissionFlagsBits.AttachFiles |
+  PermissionFlagsBits.ReadMessageHistory;
+const CONTENT_FLAGS = ApplicationFlags.GatewayMessageContent | ApplicationFlags.GatewayMessageContentLimited;
+const WITHOUT_CONTENT =
+  "Discord's Message Content intent is off. Direct messages, mentions and slash commands work. In servers the bot " +
+  "cannot read follow-ups, !commands, mentions of its role, or the messages and files that people reply to. " +
+  "Turn it on at the Bot page of the Developer Portal, and restart.";
+const NOT_STORED = "Messages cannot be stored, so they wait and are tried again. Check the disk and database.";
+
+export interface Parts {
+  readonly settings: DiscordSettings;
+  readonly api: Api;
+  readonly places: Places;
+  readonly messages: Messages;
+  readonly answers: Answers;
+  readonly log: Logger;
+  readonly timing: Timing;
+}
+
+/** One run of the channel: it keeps a gateway open, and hands its events on. */
+export class Connection {
+  readonly #parts: Parts;
+  readonly #inbox: Inbox;
+  readonly #signal: AbortSignal;
+  readonly #catchUp: CatchUp;
+  readonly #interactions: Interactions;
+  #registering: Promise<void> | undefined;
+  #isContentRefused = false;
+  #isStoreFailing = false;
+  #failures = 0;
+
+  private constructor(parts: Parts, inbox: Inbox, catchUp: CatchUp, signal: AbortSignal) {
+    this.#parts = parts;
+    this.#inbox = inbox;
+    this.#signal = signal;
+    this.#catchUp = catchUp;
+    const { answers, log, settings, timing } = parts;
+    const { deferWithinMs } = timing;
+    this.#interactions = new Interactions({
+      inbox,
+      catchUp,
+      answers,
+      log,
+      deferWithinMs,
+      isThreadMode: settings.thread_mode,
+    });
+  }
+
+  static async run(parts: Parts, inbox: Inbox, signal: AbortSignal): Promise<void> {
+    const { messages, log, timing } = parts;
+    const catchUp = await CatchUp.open(inbox, messages.history(inbox), log, signal, timing.firstBackoffMs);
+    const connection = new Connection(parts, inbox, catchUp, signal);
+    await connection.#stayConnected();
+    await Promise.all([connection.#registering, catchUp.close()]);
+  }
+
+  async #stayConnected(): Promise<void> {
+    const { timing } = this.#parts;
+    const budget = new IdentifyBudget(timing.identifyGapMs);
+    while (!this.#signal.aborted) {
+      try {
+        await this.#connect(budget);
+      } catch (error) {
+        if (this.#signal.aborted) return;
+        if (error instanceof IntentRefused && !this.#isContentRefused) {
+          this.#isContentRefused = true;
+          continue;
+        }
+        const { message, failure } = classify(error);
+        this.#inbox.status("reconnecting", message);
+        const askedMs = failure.kind === "retry" ? (failure.afterMs ?? 0) : 0;
+        await pause(Math.max(backoffMs(++this.#failures, timing.firstBackoffMs), askedMs), this.#signal);
+      }
+    }
+  }
+
+  async #connect(budget: IdentifyBudget): Promise<void> {
+    const { api, places, settings, timing } = this.#parts;
+    const wantsContent = !this.#isContentRefused && (await this.#mayHaveContent());
+    if (this.#signal.aborted) return;
+    const gateway: Gateway = new Gateway(
+      { api, token: settings.bot_token, wantsContent, budget, timing },
+      {
+        dispatch: (event) => this.#dispatch(event, wantsContent, gateway.ready),
+        dropped: (problem) => this.#inbox.status("reconnecting", problem),
+      },
+    );
+    places.client = gateway.client;
+    await gateway.run(this.#signal);
+  }
+
+  /** Asking for the intent when it is off costs a session. */
+  async #mayHaveContent(): Promise<boolean> {
+    const asking = this.#parts.api.call<APIApplication>("GET", Routes.currentApplication(), {}, this.#signal);
+    const flags = (await asking.catch(unlessRefused))?.flags;
+    return flags === undefined || (flags & CONTENT_FLAGS) !== 0;
+  }
+
+  #dispatch(event: GatewayDispatchPayload, hasContent: boolean, ready: Promise<unknown>): void {
+    const { messages } = this.#parts;
+    switch (event.t) {
+      case GatewayDispatchEvents.Ready:
+        messages.session = { botId: event.d.user.id, hasContent, ready };
+        this.#catchUp.connected();
+        this.#registering ??= this.#introduce(event.d.application.id, hasContent);
+        this.#failures = 0;
+        this.#inbox.status("connected");
+        break;
+      case GatewayDispatchEvents.Resumed:
+        this.#inbox.status("connected");
+        break;
+      case GatewayDispatchEvents.MessageCreate:
+        this.#catchUp.accept(event.d.channel_id, messages.live(event.d)).then(
+          () => this.#stored(),
+          (error: unknown) => this.#notStored(error),
+        );
+        break;
+      case GatewayDispatchEvents.InteractionCreate:
+        void this.#interactions.receive(event.d);
+        break;
+    }
+  }
+
+  #introduce(applicationId: string, hasContent: boolean): Promise<void> {
+    const { api, log, timing } = this.#parts;
+    const inbox = this.#inbox;
+    const query = `client_id=${applicationId}&scope=bot+applications.commands&permissions=${PERMISSIONS}`;
+    inbox.print(`Add the Discord bot to a server: https://discord.com/oauth2/authorize?${query}`);
+    if (!hasContent) inbox.print(WITHOUT_CONTENT);
+    return registerCommands({ api, inbox, log, firstBackoffMs: timing.firstBackoffMs }, applicationId, this.#signal);
+  }
+
+  #stored(): void {
+    if (this.#isStoreFailing) this.#inbox.status("connected");
+    this.#isStoreFailing = false;
+  }
+
+  #notStored(error: unknown): void {
+    if (this.#isStoreFailing || this.#signal.aborted) return;
+    this.#isStoreFailing = true;
+    this.#parts.log.error({ err: error }, "Could not store a Discord message.");
+    this.#inbox.status("reconnecting", NOT_STORED);
+  }
+}

@@ -1,0 +1,134 @@
+import {
+  type APIApplicationCommandAutocompleteInteraction,
+  type APIChatInputApplicationCommandInteraction,
+  type APIInteraction,
+  ApplicationCommandOptionType,
+  ApplicationCommandType,
+  InteractionResponseType,
+  InteractionType,
+} from "discord.js";
+import type { Logger } from "pino";
+import type { Inbox, MenuCommand } from "../../../src/contract/channel.ts";
+import type { Incoming, IncomingMessage } from "../../../src/contract/incoming.ts";
+import type { CatchUp } from "../../shared/catch-up.ts";
+import { placeOf } from "../api/places.ts";
+import { type Answers, handleOf } from "../send/answers.ts";
+import { nativeCommands } from "./commands.ts";
+import { parseAttachment, parseSender } from "./parse.ts";
+
+const MAX_SUGGESTIONS = 25;
+const MAX_SUGGESTION_LENGTH = 100;
+const REFUSED = "You cannot use this bot here.";
+const NOT_STORED = "I could not save that. Please try again in a moment.";
+
+type Origin = Pick<IncomingMessage, "key" | "handle" | "address" | "sender" | "isDirect">;
+
+interface Parts {
+  readonly inbox: Inbox;
+  readonly catchUp: CatchUp;
+  readonly answers: Answers;
+  readonly log: Logger;
+  readonly isThreadMode: boolean;
+  readonly deferWithinMs: number;
+}
+
+/** Slash commands, their suggestions, and button presses. */
+export class Interactions {
+  readonly #parts: Parts;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  /** Never rejects. */
+  async receive(interaction: APIInteraction): Promise<void> {
+    try {
+      await this.#route(interaction);
+    } catch (error) {
+      this.#parts.log.warn({ err: error, interaction: interaction.id }, "Could not answer a Discord interaction.");
+    }
+  }
+
+  async #route(interaction: APIInteraction): Promise<void> {
+    const origin = originOf(interaction);
+    if (!origin) return;
+    if (interaction.type === InteractionType.MessageComponent) {
+      const { message, data } = interaction;
+      await this.#store(interaction, { ...origin, type: "choice", on: message.id, choiceId: data.custom_id }, false);
+    } else if (interaction.type === InteractionType.ApplicationCommandAutocomplete) {
+      await this.#suggest(interaction, origin);
+    } else if (isSlashCommand(interaction)) {
+      const command = this.#command(interaction.data.name);
+      const event = parseCommand(interaction, origin, command?.name ?? interaction.data.name);
+      const isTopLevel = this.#parts.isThreadMode && !origin.isDirect && origin.address.topic === undefined;
+      await this.#store(interaction, { ...event, ...(isTopLevel && { isTopLevel }) }, command?.personal === true);
+    }
+  }
+
+  async #store(interaction: APIInteraction, event: Incoming & Origin, isPrivate: boolean): Promise<void> {
+    const { answers, catchUp, deferWithinMs } = this.#parts;
+    const answer = answers.expect(interaction, event.sender.id, isPrivate);
+    if (!answer) return;
+    const timer = setTimeout(() => void answer.defer(), deferWithinMs);
+    try {
+      const receipt = await catchUp.accept(event.address.topic ?? event.address.chat, { parse: () => event });
+      const isUnanswered = receipt === "refused" || (receipt === "ignored" && event.type === "message");
+      await (isUnanswered ? answer.end(REFUSED) : answer.defer());
+    } catch (error) {
+      await answer.end(NOT_STORED);
+      throw error;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  async #suggest(interaction: APIApplicationCommandAutocompleteInteraction, origin: Origin): Promise<void> {
+    const command = this.#command(interaction.data.name);
+    const focused = interaction.data.options.find((option) => "focused" in option && option.focused);
+    const typed = focused && "value" in focused ? String(focused.value) : "";
+    const suggestions = command?.completes ? await this.#parts.inbox.complete(origin, command.name, typed) : [];
+    const choices = suggestions
+      .filter(({ length }) => length > 0 && length <= MAX_SUGGESTION_LENGTH)
+      .slice(0, MAX_SUGGESTIONS)
+      .map((value) => ({ name: value, value }));
+    const type = InteractionResponseType.ApplicationCommandAutocompleteResult;
+    await this.#parts.answers.respond(interaction, { type, data: { choices } });
+  }
+
+  #command(nativeName: string): MenuCommand | undefined {
+    return nativeCommands(this.#parts.inbox.menu()).get(nativeName);
+  }
+}
+
+function originOf(interaction: APIInteraction): Origin | undefined {
+  const { id, channel, guild_id, member } = interaction;
+  const user = member?.user ?? interaction.user;
+  if (!user || !channel) return undefined;
+  const place = placeOf({ ...channel, guild_id });
+  const sender = parseSender(user, place, member);
+  return { key: id, handle: handleOf(id, user.id), address: place.address, sender, isDirect: guild_id === undefined };
+}
+
+function isSlashCommand(interaction: APIInteraction): interaction is APIChatInputApplicationCommandInteraction {
+  const { type, data } = interaction;
+  return type === InteractionType.ApplicationCommand && data.type === ApplicationCommandType.ChatInput;
+}
+
+function parseCommand(
+  { id, data }: APIChatInputApplicationCommandInteraction,
+  origin: Origin,
+  name: string,
+): IncomingMessage {
+  const words = (data.options ?? []).flatMap((option) =>
+    option.type === ApplicationCommandOptionType.String ? option.value : [],
+  );
+  return {
+    ...origin,
+    type: "message",
+    id,
+    text: [`/${name}`, ...words].join(" "),
+    mentionsBot: true,
+    attachments: Object.values(data.resolved?.attachments ?? {}).map((file) => parseAttachment(file)),
+    isNative: true,
+  };
+}

@@ -1,0 +1,154 @@
+import {
+  type APIGuildMember,
+  type APIMessage,
+  type GatewayMessageCreateDispatchData,
+  Routes,
+  SnowflakeUtil,
+} from "discord.js";
+import type { Logger } from "pino";
+import { ChannelError, type Inbox } from "../../../src/contract/channel.ts";
+import type { Address, IncomingMessage, Quote } from "../../../src/contract/incoming.ts";
+import type { Entry, History } from "../../shared/catch-up.ts";
+import { comparePositions } from "../../shared/cursors.ts";
+import { type Api, NEVER } from "../api/api.ts";
+import { unlessRefused } from "../api/failures.ts";
+import type { Place, Places } from "../api/places.ts";
+import type { DiscordSettings } from "../platform.ts";
+import { type Bot, isWritten, type Member, parseMessage, parseQuote } from "./parse.ts";
+
+const PAGE_SIZE = 100;
+const MAX_STREAMS = 500;
+const MAX_CONTACTS = 100;
+
+/** What a connection learns about the bot. */
+export interface Session {
+  readonly botId: string;
+  readonly hasContent: boolean;
+  /** Resolves once its servers are known. */
+  readonly ready: Promise<unknown>;
+}
+
+/** People's messages, live and from history. */
+export class Messages {
+  session: Session | undefined;
+  readonly #api: Api;
+  readonly #places: Places;
+  readonly #settings: DiscordSettings;
+  readonly #log: Logger;
+
+  constructor(api: Api, places: Places, settings: DiscordSettings, log: Logger) {
+    this.#api = api;
+    this.#places = places;
+    this.#settings = settings;
+    this.#log = log;
+  }
+
+  live(message: GatewayMessageCreateDispatchData): Entry {
+    const { channel_id: chat, guild_id: guildId } = message;
+    return this.#entry(message, async () => {
+      const place = guildId === undefined ? undefined : await this.#places.find(chat);
+      return this.#parse(message, { address: { chat }, ...place, guildId }, message.member);
+    });
+  }
+
+  history(inbox: Inbox): History {
+    return {
+      maxStreams: MAX_STREAMS,
+      positionAt: (timeMs) => String((BigInt(timeMs) - SnowflakeUtil.epoch) << 22n),
+      streams: (signal) => this.#streams(inbox, signal),
+      read: (stream, after, limit, signal) => this.#missed(stream, after, limit, signal),
+    };
+  }
+
+  async readTopic({ chat, topic }: Address, before: string, limit: number, signal: AbortSignal): Promise<Quote[]> {
+    if (topic === undefined || topic === before) return [];
+    const read = (channel: string): Promise<APIMessage | undefined> =>
+      this.#api.call<APIMessage>("GET", Routes.channelMessage(channel, topic), {}, signal).catch(unlessRefused);
+    const latest = await this.#page(topic, { before, limit: String(Math.min(limit, PAGE_SIZE)) }, signal);
+    // A thread has the id of its first message, which is in the channel above it, or for a forum post in the post.
+    const root = latest.some(({ id }) => id === topic) ? undefined : ((await read(chat)) ?? (await read(topic)));
+    const bot = this.#bot();
+    return [...(root ? [root] : []), ...latest.reverse()].filter(isWritten).map((message) => parseQuote(message, bot));
+  }
+
+  /** No route lists a bot's direct chats, so those of the people whom it knows are opened. */
+  async #streams(inbox: Inbox, signal: AbortSignal): Promise<string[]> {
+    const { addresses, userIds } = await inbox.contacts(MAX_CONTACTS);
+    const streams = addresses.map(({ chat, topic }) => topic ?? chat);
+    for (const userId of userIds) {
+      if (signal.aborted) return [];
+      const chat = await this.#places.directChat(userId).catch(unlessRefused);
+      if (chat) streams.push(chat);
+    }
+    await this.session?.ready;
+    const written = [...(this.#places.client?.channels.cache.values() ?? [])].flatMap((channel) =>
+      channel.isTextBased() && channel.lastMessageId ? [{ id: channel.id, last: channel.lastMessageId }] : [],
+    );
+    return [...streams, ...written.sort((a, b) => comparePositions(b.last, a.last)).map(({ id }) => id)];
+  }
+
+  async #missed(stream: string, after: string, limit: number, signal: AbortSignal): Promise<Entry[]> {
+    const missed: APIMessage[] = [];
+    while (missed.length < limit) {
+      const before = missed.at(-1)?.id;
+      const page = await this.#page(stream, { limit: String(PAGE_SIZE), ...(before && { before }) }, signal);
+      const fresh = page.filter(({ id }) => comparePositions(id, after) > 0);
+      missed.push(...fresh);
+      if (fresh.length < PAGE_SIZE) break;
+    }
+    // History names neither a message's server nor its author's roles.
+    const place = missed.length > 0 ? await this.#places.find(stream) : undefined;
+    if (!place) return [];
+    if (place.guildId !== undefined) await this.session?.ready;
+    const members = new Map<string, Member | undefined>();
+    return missed.slice(0, limit).map((message) =>
+      this.#entry(message, async () => {
+        const { id } = message.author;
+        if (!members.has(id)) members.set(id, await this.#member(place, id));
+        return this.#parse(message, place, members.get(id));
+      }),
+    );
+  }
+
+  /** Newest first. */
+  #page(channel: string, query: Record<string, string>, signal: AbortSignal): Promise<APIMessage[]> {
+    return this.#api.call("GET", Routes.channelMessages(channel), { query }, signal);
+  }
+
+  async #member({ guildId }: Place, userId: string): Promise<Member | undefined> {
+    if (guildId === undefined || this.#settings.allowed_roles.length === 0) return undefined;
+    return this.#api.call<APIGuildMember>("GET", Routes.guildMember(guildId, userId), {}, NEVER).catch(unlessRefused);
+  }
+
+  /** A message that cannot be read is skipped, or it would hold up all that follow it. */
+  #entry(message: APIMessage, parse: () => Promise<IncomingMessage>): Entry {
+    return {
+      position: message.id,
+      parse: async () => {
+        try {
+          return isWritten(message) && message.author.id !== this.#bot().id ? await parse() : undefined;
+        } catch (error) {
+          if (error instanceof ChannelError) throw error;
+          this.#log.error({ err: error, message: message.id }, "Skipped a Discord message that could not be read.");
+          return undefined;
+        }
+      },
+    };
+  }
+
+  #parse(message: APIMessage, place: Place, member: Member | undefined): IncomingMessage {
+    const event = parseMessage(message, place, member, this.#bot(place.guildId));
+    if (event.isTopLevel && event.mentionsBot) {
+      this.#places.planThread(event.id, event.text || (event.attachments[0]?.name ?? ""));
+    }
+    return event;
+  }
+
+  #bot(guildId?: string): Bot {
+    if (!this.session) throw new ChannelError("Discord is not connected yet.", { kind: "retry" });
+    const { botId: id, hasContent } = this.session;
+    const roles = guildId === undefined ? undefined : this.#places.client?.guilds.cache.get(guildId)?.roles.cache;
+    const roleId = roles?.find(({ tags }) => tags?.botId === id)?.id;
+    return { id, hasContent, isThreadMode: this.#settings.thread_mode, roleId };
+  }
+}

@@ -1,0 +1,59 @@
+import { readFile } from "node:fs/promises";
+import {
+  type APIActionRowComponent,
+  type APIButtonComponent,
+  ButtonStyle,
+  ComponentType,
+  type RawFile,
+  type RESTPostAPIChannelMessageJSONBody,
+} from "discord.js";
+import { ChannelError, type Choice, type Outgoing } from "../../../src/contract/channel.ts";
+import type { LocalFile } from "../../../src/contract/run.ts";
+import { errorCode } from "../../shared/network.ts";
+import { shortLine, wellFormed } from "../../shared/text.ts";
+import { render } from "./render.ts";
+
+const BUTTONS_PER_ROW = 5;
+const MAX_ROWS = 5;
+const MAX_LABEL_LENGTH = 80;
+/** Every send and every edit needs it again. */
+const NO_PINGS = { parse: [], replied_user: false };
+
+/** A message, for whichever route takes it. */
+export interface Payload {
+  readonly body: Pick<RESTPostAPIChannelMessageJSONBody, "content" | "components" | "attachments" | "allowed_mentions">;
+  readonly files?: RawFile[];
+}
+
+export function plainPayload(content: string): Payload {
+  return { body: { content, allowed_mentions: NO_PINGS } };
+}
+
+export function textPayload({ body, choices = [] }: Outgoing): Payload {
+  return { body: { content: render(body), components: rowsOf(choices), allowed_mentions: NO_PINGS } };
+}
+
+export async function filePayload(file: LocalFile): Promise<Payload> {
+  const name = wellFormed(file.name);
+  try {
+    const files = [{ name, contentType: file.mediaType, data: await readFile(file.path) }];
+    return { body: { attachments: [{ id: "0", filename: name }], allowed_mentions: NO_PINGS }, files };
+  } catch (error) {
+    throw new ChannelError(`The file could not be read (${errorCode(error)}).`, { kind: "rejected" });
+  }
+}
+
+function rowsOf(choices: readonly Choice[]): APIActionRowComponent<APIButtonComponent>[] {
+  const buttons = choices.map(
+    ({ id, label }): APIButtonComponent => ({
+      type: ComponentType.Button,
+      style: ButtonStyle.Secondary,
+      custom_id: id,
+      label: shortLine(label, MAX_LABEL_LENGTH) || "…",
+    }),
+  );
+  return Array.from({ length: Math.min(Math.ceil(buttons.length / BUTTONS_PER_ROW), MAX_ROWS) }, (_, row) => ({
+    type: ComponentType.ActionRow,
+    components: buttons.slice(row * BUTTONS_PER_ROW, (row + 1) * BUTTONS_PER_ROW),
+  }));
+}
