@@ -17,6 +17,8 @@ export interface Summary {
   readonly notes: string[];
 }
 
+const USE_COMMAS = "Words with spaces between them are one phrase. To mark each word, put commas between them.";
+
 export function summarize(name: string, pageCount: number, keywords: readonly string[], findings: Findings): Summary {
   const counts = keywords.map((text): KeywordCount => ({ text, count: 0, pages: [] }));
   for (const [number, { hits }] of findings.pages) {
@@ -29,12 +31,18 @@ export function summarize(name: string, pageCount: number, keywords: readonly st
   }
   const hasMiss = counts.some(({ count }) => count === 0);
   const suggest = createSuggester(hasMiss ? Array.from(findings.pages.values(), ({ text }) => text) : []);
+  const suggested = counts.map((entry) => ({ ...entry, suggestions: entry.count === 0 ? suggest(entry.text) : [] }));
+  const mayBeList = suggested.some(({ text, suggestions }) => text.includes(" ") && suggestions.length > 1);
   return {
     name,
     pageCount,
-    keywords: counts.map((entry) => ({ ...entry, suggestions: entry.count === 0 ? suggest(entry.text) : [] })),
+    keywords: suggested,
     unsearchedPages: [...findings.skipped.keys()].sort((a, b) => a - b),
-    notes: [...describeGaps(findings), ...(hasMiss ? describeBlanks(findings) : [])],
+    notes: [
+      ...describeGaps(findings),
+      ...(hasMiss ? describeBlanks(findings) : []),
+      ...(mayBeList ? [USE_COMMAS] : []),
+    ],
   };
 }
 

@@ -20,6 +20,13 @@ describe("keywords", () => {
     ['5" or 7", don\'t', ['5" or 7"', "don't"]],
     ['"never closed, next', ["never closed", "next"]],
     ["C++, .*, (a|b)", ["C++", ".*", "(a|b)"]],
+    ['"fee" and "notice", or "rent".', ["fee", "notice", "rent"]],
+    ["«счёт» и «акт»", ["счёт", "акт"]],
+    ['"terms and conditions", and, ".", "a".*', ["terms and conditions", "and", ".", "a", ".*"]],
+    ["'late fee', ‘rent’, `due`, rock 'n' roll, \"'a'\"", ["late fee", "rent", "due", "rock 'n' roll", "'a'"]],
+    ["- fee\n• late rent\n3. notice\n-5", ["fee", "late rent", "notice", "-5"]],
+    ["1. Scope", ["1. Scope"]],
+    ["$1,000, 2,500,000 euros, 404,500, 7,08", ["$1,000", "2,500,000 euros", "404", "500", "7", "08"]],
     ["Fee, fee, FEE", ["Fee"]],
     [' , "" ;\u200b', []],
   ])("%j", (text, keywords) => expect(checkKeywords(parseKeywords(text))).toEqual(keywords));

@@ -1,0 +1,17 @@
+import { expect, test } from "vitest";
+import { repairLigatures } from "../../../agents/pdf-highlight/ligatures.ts";
+import { draw, makePdf } from "../../support/pdf.ts";
+import { highlight } from "../../support/pdf-agent.ts";
+
+test("ligatures that Ghostscript garbled are found, and Chinese is left alone", async () => {
+  const pdf = makePdf([draw("昀椀rst sta昀昀 con昀氀ict 小昀昀", 50, 700, "Any")]);
+  const { output } = await highlight(pdf, "first, staff, conflict, 昀昀");
+  expect(output.data.keywords.map(({ count }) => count)).toEqual([1, 1, 1, 1]);
+  expect(repairLigatures({ text: "o昀케ce ba昀툀e" }).text).toBe("ofﬁce bafﬂe");
+});
+
+test("words that were listed with spaces get a hint, and a plain miss does not", async () => {
+  const pdf = makePdf([draw("The fee is due with the rent.")]);
+  expect((await highlight(pdf, "rent fee")).output.data.text).toContain("put commas between them");
+  expect((await highlight(pdf, "rend, security deposit")).output.data.text).not.toContain("commas");
+});
