@@ -1,31 +1,46 @@
-import { clearScreenDown, createInterface, cursorTo, type Interface, moveCursor } from "node:readline";
+import { clearScreenDown, createInterface, cursorTo, type Interface, type Key, moveCursor } from "node:readline";
 import { styleText } from "node:util";
 import type { Root } from "mdast";
 import type { Choice } from "../../src/contract/channel.ts";
 import type { Screen } from "./channel.ts";
 import { printable, render } from "./render.ts";
 
+/** While this mode is on, the terminal marks the start and end of pasted text. */
+const MARK_PASTES = { on: "\x1b[?2004h", off: "\x1b[?2004l" };
+
 /** Reads typed lines, and prints above the line that is being typed. It also works through pipes, without drafts. */
 export class Console implements Screen {
   readonly isInteractive = process.stdin.isTTY === true && process.stdout.isTTY === true;
   readonly #reader: Interface;
   readonly #lines: AsyncIterator<string>;
+  /** For each line not yet read, whether its end was pasted and not typed. */
+  readonly #wasPasted: boolean[] = [];
+  #isPasting = false;
   #draft = "";
 
   constructor() {
     const output = this.isInteractive ? process.stdout : undefined;
     this.#reader = createInterface({ input: process.stdin, output, prompt: "" });
     this.#reader.on("SIGINT", () => this.#reader.close());
+    this.#reader.on("line", () => this.#wasPasted.push(this.#isPasting));
     this.#lines = this.#reader[Symbol.asyncIterator]();
+    if (!output) return;
+    output.write(MARK_PASTES.on);
+    this.#reader.on("close", () => output.write(`${MARK_PASTES.off}\n`));
+    process.stdin.on("keypress", (_text, { name }: Key) => {
+      if (name === "paste-start" || name === "paste-end") this.#isPasting = name === "paste-start";
+    });
   }
 
-  /** Ends with the input, or on Ctrl-C. */
+  /** Pasted lines come as one, on Enter. Ends with the input, or on Ctrl-C. */
   async *lines(): AsyncGenerator<string> {
+    const pending: string[] = [];
     for (;;) {
-      this.#redraw("");
+      if (pending.length === 0) this.#redraw("");
       const { done, value } = await this.#lines.next();
       if (done) return;
-      yield value;
+      pending.push(value);
+      if (!this.#wasPasted.shift()) yield pending.splice(0).join("\n");
     }
   }
 
