@@ -8,22 +8,7 @@ import type { Tx } from "../store/store.ts";
 import { type GlobalOptions, openContext, print, withStore } from "./context.ts";
 
 export async function listPairs(options: GlobalOptions): Promise<number> {
-  const context = await openContext(options);
-  const [requests, people] = await withStore(context, (store) =>
-    store.transact(async (tx) => [await pairingRequests(tx), await listPeople(tx.db)] as const),
-  );
-  const isRevoked = (person: string): boolean =>
-    people.some((one) => one.person === person && one.standing === "revoked");
-  const configured = Object.entries(context.config.channels).flatMap(([channel, { owners, allowed_users }]) =>
-    [...owners.map((id) => ["owner", id]), ...allowed_users.map((id) => ["allowed", id])]
-      .filter(([, id]) => !isRevoked(`${channel}:${id}`))
-      .map(([standing, id]) => [standing, `${channel}:${id}`, "(in the config)"]),
-  );
-  const rows = [
-    ...requests.map(({ code, person, name }) => ["waiting", person, `${name}, code ${code}`]),
-    ...configured,
-    ...people.map(({ standing, person, name = "" }) => [standing, person, name]),
-  ];
+  const rows = await listRows(options);
   for (const [standing = "", person = "", note = ""] of rows) {
     print(printable(`${standing.padEnd(8)} ${person.padEnd(24)} ${note.replace(/\s/g, " ")}`.trimEnd()));
   }
@@ -42,9 +27,31 @@ export async function revokePair(person: string, options: GlobalOptions): Promis
   if (!platforms.some(({ name }) => new RegExp(`^${name}:[^\\s*@]+$`).test(person))) {
     throw new ConfigError(`Name the person as channel:id, such as telegram:123456789. See: deerbridge pair list`);
   }
+  const wasListed = (await listRows(options)).some((row) => row[1] === person);
   await change(options, (tx) => revoke(tx, person));
   print(`Revoked ${person}.`);
+  if (!wasListed) process.stderr.write("That id was not in `deerbridge pair list`. Check it for a typing mistake.\n");
   return 0;
+}
+
+/** Each row is a standing, a person and a note. */
+async function listRows(options: GlobalOptions): Promise<(string | undefined)[][]> {
+  const context = await openContext(options);
+  const [requests, people] = await withStore(context, (store) =>
+    store.transact(async (tx) => [await pairingRequests(tx), await listPeople(tx.db)] as const),
+  );
+  const isRevoked = (person: string): boolean =>
+    people.some((one) => one.person === person && one.standing === "revoked");
+  const configured = Object.entries(context.config.channels).flatMap(([channel, { owners, allowed_users }]) =>
+    [...owners.map((id) => ["owner", id]), ...allowed_users.map((id) => ["allowed", id])]
+      .filter(([, id]) => !isRevoked(`${channel}:${id}`))
+      .map(([standing, id]) => [standing, `${channel}:${id}`, "(in the config)"]),
+  );
+  return [
+    ...requests.map(({ code, person, name }) => ["waiting", person, `${name}, code ${code}`]),
+    ...configured,
+    ...people.map(({ standing, person, name = "" }) => [standing, person, name]),
+  ];
 }
 
 async function change<T>(options: GlobalOptions, work: (tx: Tx) => Promise<T>): Promise<T> {

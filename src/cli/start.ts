@@ -4,8 +4,9 @@ import { ConfigError } from "../config/error.ts";
 import { type GlobalOptions, openContext, print, untilInterrupted, withStore } from "./context.ts";
 
 const NO_CHANNEL =
-  "No channel is configured. Start again with TELEGRAM_BOT_TOKEN (from @BotFather), DISCORD_BOT_TOKEN, or\n" +
-  "SLACK_BOT_TOKEN and SLACK_APP_TOKEN set. config.example.yaml shows the other settings.";
+  "No channel is configured. Start again with TELEGRAM_BOT_TOKEN (from @BotFather),\n" +
+  "DISCORD_BOT_TOKEN, or SLACK_BOT_TOKEN and SLACK_APP_TOKEN set.\n" +
+  "config.example.yaml shows the other settings.";
 
 export async function start(options: GlobalOptions): Promise<number> {
   const context = await openContext(options, "info");

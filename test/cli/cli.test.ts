@@ -60,6 +60,13 @@ test("agent list and agent run", async () => {
   expect(readdirSync(dir)).toContain("my terms-highlighted.pdf");
 });
 
+test("pair revoke warns of an id that it has never seen", async () => {
+  const dir = folder();
+  const revoke = () => run(dir, ["pair", "revoke", "telegram:77"]);
+  expect(await revoke()).toMatchObject({ code: 0, stderr: expect.stringContaining("typing mistake") });
+  expect(await revoke()).toEqual({ code: 0, stdout: "Revoked telegram:77.\n", stderr: "" });
+});
+
 test.for([
   [["start"], "TELEGRAM_BOT_TOKEN"],
   [["strat"], "unknown command"],
