@@ -1,9 +1,11 @@
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 
 export interface Loopback {
   readonly url: string;
+  /** For a WebSocket server to share. */
+  readonly server: Server;
   /** How many connections clients have opened. */
   readonly connections: number;
   close(): Promise<void>;
@@ -23,6 +25,7 @@ export async function listen(handle: Handler): Promise<Loopback> {
   await once(server.listen({ host: "127.0.0.1", port: 0, backlog: 4096 }), "listening");
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    server,
     get connections() {
       return connections;
     },

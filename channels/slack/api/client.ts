@@ -1,0 +1,124 @@
+import { setMaxListeners } from "node:events";
+import type { OutgoingHttpHeaders } from "node:http";
+import { text } from "node:stream/consumers";
+import type * as Api from "@slack/web-api";
+import { LogLevel, WebClient } from "@slack/web-api";
+import { ChannelError } from "../../../src/contract/channel.ts";
+import { webUrl } from "../../shared/text.ts";
+import type { SlackSettings } from "../platform.ts";
+import { badStatus, translate, unknownResult, unreachable } from "./failures.ts";
+import { fetchUntil, request } from "./http.ts";
+import type { Page, SlackFile } from "./payloads.ts";
+
+/** Every method that the bot token is used for, with its arguments and result. */
+interface Methods {
+  "auth.test": [Api.AuthTestArguments, Api.AuthTestResponse];
+  "chat.delete": [Api.ChatDeleteArguments, unknown];
+  "chat.postEphemeral": [Api.ChatPostEphemeralArguments, { message_ts: string }];
+  "chat.postMessage": [Api.ChatPostMessageArguments, { ts: string }];
+  "chat.update": [Api.ChatUpdateArguments, unknown];
+  "conversations.history": [Api.ConversationsHistoryArguments, Page];
+  "conversations.open": [Api.ConversationsOpenArguments, { channel: { id: string } }];
+  "conversations.replies": [Api.ConversationsRepliesArguments, Page];
+  "files.completeUploadExternal": [Api.FilesCompleteUploadExternalArguments, unknown];
+  "files.getUploadURLExternal": [Api.FilesGetUploadURLExternalArguments, { upload_url: string; file_id: string }];
+  "files.info": [Api.FilesInfoArguments, { file: SlackFile }];
+  "reactions.add": [Api.ReactionsAddArguments, unknown];
+  "reactions.remove": [Api.ReactionsRemoveArguments, unknown];
+  "users.conversations": [Api.UsersConversationsArguments, Api.UsersConversationsResponse];
+  "users.info": [Api.UsersInfoArguments, Api.UsersInfoResponse];
+}
+
+interface Posting {
+  readonly headers: OutgoingHttpHeaders;
+  readonly body: string | AsyncIterable<Uint8Array>;
+  readonly deadlineMs?: number;
+}
+
+const SLACK_HOST = /(^|\.)slack(-gov|-files|-edge)?\.com$/;
+
+const ignore = (): void => {};
+/** The SDKs' own lines hold messages and tokens, and each failure reaches us as an error anyway. */
+export const SILENT: Api.Logger = {
+  debug: ignore,
+  info: ignore,
+  warn: ignore,
+  error: ignore,
+  setLevel: ignore,
+  setName: ignore,
+  getLevel: () => LogLevel.ERROR,
+};
+
+/** Slack's Web API, with one attempt and a deadline for each call. It rejects only with a ChannelError. */
+export class Client {
+  readonly settings: SlackSettings;
+  readonly deadlineMs: number;
+
+  constructor(settings: SlackSettings, deadlineMs: number) {
+    this.settings = settings;
+    this.deadlineMs = deadlineMs;
+  }
+
+  /** Left to itself, the SDK repeats a post whose connection broke, and waits out rate limits unseen. */
+  sdkOptions(signal: AbortSignal): Api.WebClientOptions {
+    return {
+      slackApiUrl: this.settings.api_url,
+      retryConfig: { retries: 0 },
+      rejectRateLimitedCalls: true,
+      fetch: fetchUntil(signal),
+    };
+  }
+
+  call<M extends keyof Methods>(method: M, args: Methods[M][0], signal: AbortSignal): Promise<Methods[M][1]> {
+    return this.attempt(method, signal, (attempt) => {
+      // The SDK takes no signal for a call, so each gets a client of its own. They share their connections.
+      const sdk = new WebClient(this.settings.bot_token, { ...this.sdkOptions(attempt), logger: SILENT });
+      return sdk.apiCall(method, { ...args }) as Promise<Methods[M][1]>;
+    });
+  }
+
+  /** Posts to an address that Slack gave out, which needs no token. */
+  post(step: "upload" | "response_url", url: string, posting: Posting, signal: AbortSignal): Promise<void> {
+    const send = async (attempt: AbortSignal): Promise<void> => {
+      const target = this.ownUrl(url);
+      if (!target) throw new ChannelError(`The ${step} address is not on one of Slack's hosts.`, { kind: "rejected" });
+      const response = await request(target, { ...posting, signal: attempt });
+      await text(response);
+      if (response.statusCode !== 200) throw badStatus(step, response.statusCode ?? 0);
+    };
+    return this.attempt(step, signal, send, posting.deadlineMs);
+  }
+
+  /** Undefined unless it is on one of Slack's hosts, or that of `api_url`. */
+  ownUrl(address: string): URL | undefined {
+    const url = webUrl(address);
+    const isSlack = url?.protocol === "https:" && SLACK_HOST.test(url.host);
+    return isSlack || url?.origin === new URL(this.settings.api_url).origin ? url : undefined;
+  }
+
+  /** Runs `work` with a signal that also ends at the deadline. */
+  async attempt<T>(
+    method: string,
+    signal: AbortSignal,
+    work: (attempt: AbortSignal) => Promise<T>,
+    deadlineMs = this.deadlineMs,
+  ): Promise<T> {
+    if (signal.aborted) throw new ChannelError("The call to Slack was cancelled.", { kind: "retry" });
+    // AbortSignal.any would leak on Node 20, where the long-lived signal keeps a record of every call.
+    const attempt = new AbortController();
+    const cancel = (): void => attempt.abort("the call was cancelled");
+    const timer = setTimeout(() => attempt.abort(`no answer in ${Math.ceil(deadlineMs / 1000)} s`), deadlineMs);
+    setMaxListeners(0, signal);
+    signal.addEventListener("abort", cancel);
+    try {
+      return await work(attempt.signal);
+    } catch (error) {
+      throw attempt.signal.aborted
+        ? unreachable(attempt.signal.reason, unknownResult(method))
+        : translate(method, error);
+    } finally {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", cancel);
+    }
+  }
+}

@@ -1,0 +1,89 @@
+import type { UsersInfoResponse } from "@slack/web-api";
+import type { Logger } from "pino";
+import type { Sender } from "../../../src/contract/incoming.ts";
+import { Recent } from "../recent.ts";
+import type { Client } from "./client.ts";
+
+export interface Identity {
+  readonly userId: string;
+  readonly botId?: string;
+  readonly teamId?: string;
+  /** Undefined if Slack did not list them. */
+  readonly scopes?: readonly string[];
+}
+
+interface Known {
+  readonly sender: Promise<Sender>;
+  staleAtMs: number;
+}
+
+const MAX_PEOPLE = 5000;
+/** A member who becomes a guest loses what `"*"` gave within this time. */
+const FRESH_MS = 10 * 60_000;
+
+/** Who the bot and the people are, remembered within bounds. */
+export class Directory {
+  readonly #client: Client;
+  readonly #log: Logger;
+  readonly #people = new Recent<Known>(MAX_PEOPLE);
+  readonly #directChats = new Recent<string>(MAX_PEOPLE);
+  #self: Identity | undefined;
+
+  constructor(client: Client, log: Logger) {
+    this.#client = client;
+    this.#log = log;
+  }
+
+  /** Asks Slack anew, which proves the bot token. */
+  async introduce(signal: AbortSignal): Promise<Identity> {
+    const { user_id = "", bot_id, team_id, response_metadata } = await this.#client.call("auth.test", {}, signal);
+    this.#self = { userId: user_id, botId: bot_id, teamId: team_id, scopes: response_metadata?.scopes };
+    return this.#self;
+  }
+
+  async self(signal: AbortSignal): Promise<Identity> {
+    return this.#self ?? this.introduce(signal);
+  }
+
+  /** Never rejects: someone who cannot be looked up before `signal` ends is an outsider, named by their id. */
+  sender(id: string, signal: AbortSignal): Promise<Sender> {
+    const known = this.#people.get(id);
+    if (known && known.staleAtMs > Date.now()) return known.sender;
+    const fresh: Known = {
+      staleAtMs: Date.now() + FRESH_MS,
+      sender: this.#lookUp(id, signal).catch((error: Error) => {
+        fresh.staleAtMs = 0;
+        this.#log.warn({ user: id }, `Could not look up a person, who counts as a guest for now. ${error.message}`);
+        return { id, name: id, isBot: false, isOutsider: true };
+      }),
+    };
+    this.#people.set(id, fresh);
+    return fresh.sender;
+  }
+
+  /** The chat between the bot and a user. */
+  async directChat(userId: string, signal: AbortSignal): Promise<string> {
+    const known = this.#directChats.get(userId);
+    const chat = known ?? (await this.#client.call("conversations.open", { users: userId }, signal)).channel.id;
+    this.noteDirectChat(userId, chat);
+    return chat;
+  }
+
+  noteDirectChat(userId: string, chat: string): void {
+    this.#directChats.set(userId, chat);
+  }
+
+  async #lookUp(id: string, signal: AbortSignal): Promise<Sender> {
+    const { teamId = "" } = await this.self(signal);
+    const ask = (): Promise<UsersInfoResponse> => this.#client.call("users.info", { user: id }, signal);
+    // One broken connection should not turn a member away.
+    const { user = {} } = await ask().catch(ask);
+    const isOfTeam = user.team_id === teamId || user.enterprise_user?.teams?.includes(teamId);
+    return {
+      id,
+      name: user.profile?.display_name || user.real_name || user.name || id,
+      isBot: Boolean(user.is_bot) || id === "USLACKBOT",
+      isOutsider: Boolean(!isOfTeam || user.is_restricted || user.is_ultra_restricted || user.is_stranger),
+    };
+  }
+}

@@ -1,0 +1,50 @@
+import type { Logger } from "pino";
+import type { Channel } from "../../src/contract/channel.ts";
+import { Client } from "./api/client.ts";
+import { Directory } from "./api/directory.ts";
+import { ResponseUrls } from "./handle.ts";
+import { Connection } from "./in/connect.ts";
+import { download } from "./in/download.ts";
+import { Reader } from "./in/reader.ts";
+import { HELP_NOTE } from "./manifest.ts";
+import { findSent } from "./out/find-sent.ts";
+import { Messages } from "./out/messages.ts";
+import { Reaction } from "./out/reaction.ts";
+import { fits } from "./out/render.ts";
+import { Uploads } from "./out/uploads.ts";
+import type { SlackSettings } from "./platform.ts";
+import { TIMING, type Timing } from "./timing.ts";
+
+const MAX_FILE_BYTES = 1024 ** 3;
+
+export function createChannel(settings: SlackSettings, log: Logger, timing: Timing = TIMING): Channel {
+  const client = new Client(settings, timing.callDeadlineMs);
+  const directory = new Directory(client, log);
+  const responseUrls = new ResponseUrls();
+  const reader = new Reader(client, directory, responseUrls);
+  const connection = new Connection({ client, directory, reader, log, timing });
+  const messages = new Messages(client, directory, responseUrls);
+  const uploads = new Uploads(client, directory);
+  const reaction = new Reaction(client, log);
+  return {
+    run(inbox, signal): Promise<void> {
+      uploads.notes = inbox.notes;
+      return connection.run(inbox, signal);
+    },
+    fits,
+    send: (to, message, sending) => messages.send(to, message, sending),
+    edits: messages,
+    files: {
+      maxSendBytes: MAX_FILE_BYTES,
+      maxDownloadBytes: MAX_FILE_BYTES,
+      send: (to, file, sending) => uploads.send(to, file, sending),
+      download: (attachment, signal) => download(client, attachment, signal),
+    },
+    showActivity: (to, on, signal) => reaction.show(to, on, signal),
+    findSent: async (to, key, sinceMs, signal) =>
+      findSent(client, to, { key, sinceMs, fileId: await uploads.fileIdOf(key) }, signal),
+    readTopic: (at, before, limit, signal) => reader.topic(at, before, limit, signal),
+    directAddress: async (userId, signal) => ({ chat: await directory.directChat(userId, signal) }),
+    helpNote: HELP_NOTE,
+  };
+}

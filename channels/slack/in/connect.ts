@@ -1,0 +1,124 @@
+import { setMaxListeners } from "node:events";
+import type { ReceiverEvent } from "@slack/bolt";
+import type { Logger } from "pino";
+import { ChannelError, type Inbox } from "../../../src/contract/channel.ts";
+import type { Incoming } from "../../../src/contract/incoming.ts";
+import { backoffMs, pause } from "../../shared/backoff.ts";
+import { CatchUp } from "../../shared/catch-up.ts";
+import type { Client } from "../api/client.ts";
+import type { Directory, Identity } from "../api/directory.ts";
+import { scopeFix } from "../api/failures.ts";
+import type { MessageEvent, Press, SlashCommand } from "../api/payloads.ts";
+import { SCOPES } from "../manifest.ts";
+import type { Timing } from "../timing.ts";
+import { Missed } from "./missed.ts";
+import type { Reader } from "./reader.ts";
+import { holdSocket } from "./socket.ts";
+import { Twins } from "./twins.ts";
+
+/** Slack replaces a healthy socket every few hours. One that ends sooner than this counts as a failure. */
+const STEADY_MS = 30_000;
+
+interface Parts {
+  readonly client: Client;
+  readonly directory: Directory;
+  readonly reader: Reader;
+  readonly log: Logger;
+  readonly timing: Timing;
+}
+
+interface Arrival {
+  readonly chat: string;
+  readonly position?: string;
+  read(signal: AbortSignal): Promise<Incoming | undefined>;
+}
+
+/** Keeps a socket open, and acknowledges each event once it is stored. */
+export class Connection {
+  readonly #parts: Parts;
+  readonly #twins: Twins;
+  #hasCheckedScopes = false;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    this.#twins = new Twins(parts.client, parts.timing.twinMs);
+  }
+
+  async run(inbox: Inbox, signal: AbortSignal): Promise<void> {
+    const { client, directory, reader, log, timing } = this.#parts;
+    const catchUp = await CatchUp.open(inbox, new Missed(client, reader, inbox), log, signal, timing.firstBackoffMs);
+    const listener = {
+      processEvent: (event: ReceiverEvent) => this.#receive(event, catchUp),
+      connected(): void {
+        catchUp.connected();
+        inbox.status("connected");
+      },
+    };
+    for (let failures = 1; !signal.aborted; failures++) {
+      const startMs = Date.now();
+      let waitMs = backoffMs(failures, timing.firstBackoffMs);
+      try {
+        this.#checkScopes(await directory.introduce(signal));
+        await holdSocket(client, listener, signal);
+        if (!signal.aborted) inbox.status("reconnecting");
+        if (Date.now() - startMs > STEADY_MS) [failures, waitMs] = [0, 0];
+      } catch (error) {
+        if (!(error instanceof ChannelError)) throw error;
+        if (!signal.aborted) inbox.status("reconnecting", error.message);
+        if (error.failure.kind === "retry") waitMs = Math.max(waitMs, error.failure.afterMs ?? 0);
+      }
+      await pause(waitMs, signal);
+    }
+    await catchUp.close();
+  }
+
+  async #receive({ body, ack }: ReceiverEvent, catchUp: CatchUp): Promise<void> {
+    const { log, timing } = this.#parts;
+    try {
+      const arrival = this.#arrival(body);
+      if (arrival) {
+        // Lookups start now and run side by side, while the event keeps its place in its chat's line.
+        const deadline = AbortSignal.timeout(timing.lookupMs);
+        setMaxListeners(0, deadline);
+        const reading = arrival.read(deadline);
+        reading.catch(() => {});
+        await catchUp.accept(arrival.chat, { position: arrival.position, parse: () => reading });
+      }
+    } catch (error) {
+      log.error({ err: error }, "Could not store an event from Slack, so it is not acknowledged.");
+      return;
+    }
+    await ack().catch((err: unknown) => log.debug({ err }, "An event was stored, but its socket has closed."));
+  }
+
+  #arrival(body: ReceiverEvent["body"]): Arrival | undefined {
+    const { reader, log } = this.#parts;
+    if (typeof body.command === "string") {
+      return { chat: body.channel_id, read: (signal) => reader.command(body as SlashCommand, signal) };
+    }
+    if (body.type === "block_actions" && body.container?.channel_id) {
+      return { chat: body.container.channel_id, read: (signal) => reader.press(body as Press, signal) };
+    }
+    const event: MessageEvent | undefined = body.event;
+    // Editing a mention into a message sends `app_mention` too.
+    const isMessage = event?.type === "message" || (event?.type === "app_mention" && !event.edited);
+    if (!isMessage) return undefined;
+    const read = async (signal: AbortSignal): Promise<Incoming | undefined> => {
+      try {
+        return await reader.message(event.channel, await this.#twins.whole(event, signal), signal);
+      } catch (error) {
+        // It would hold up all that follow it.
+        log.error({ err: error }, "Skipped a Slack message that could not be read.");
+        return undefined;
+      }
+    };
+    return { chat: event.channel, position: event.ts, read };
+  }
+
+  #checkScopes({ scopes }: Identity): void {
+    if (this.#hasCheckedScopes || !scopes) return;
+    this.#hasCheckedScopes = true;
+    const missing = SCOPES.filter((scope) => !scopes.includes(scope));
+    if (missing.length > 0) this.#parts.log.warn(`The bot token lacks scopes. ${scopeFix(missing.join(", "))}`);
+  }
+}

@@ -1,0 +1,175 @@
+import type {
+  Address,
+  Attachment,
+  IncomingChoice,
+  IncomingMessage,
+  MessageId,
+  Quote,
+} from "../../../src/contract/incoming.ts";
+import type { Client } from "../api/client.ts";
+import type { Directory, Identity } from "../api/directory.ts";
+import { history } from "../api/history.ts";
+import { isDirectChat, type Press, type SlackFile, type SlackMessage, type SlashCommand } from "../api/payloads.ts";
+import { type ResponseUrls, writeHandle } from "../handle.ts";
+import { UMBRELLA } from "../manifest.ts";
+import { topicOfButton } from "../out/content.ts";
+import { decode, mentionedUsers, unescapeText, withoutMention } from "./text.ts";
+
+/** What people write. The other subtypes are edits, deletions and notices. */
+const SPOKEN = new Set([undefined, "file_share", "thread_broadcast", "me_message"]);
+/** Further mentions in one message keep their ids. */
+const MAX_NAMES = 10;
+
+/** Turns Slack's payloads into the core's events. Whatever cannot be looked up before `signal` ends is done without. */
+export class Reader {
+  readonly #client: Client;
+  readonly #directory: Directory;
+  readonly #responseUrls: ResponseUrls;
+
+  constructor(client: Client, directory: Directory, responseUrls: ResponseUrls) {
+    this.#client = client;
+    this.#directory = directory;
+    this.#responseUrls = responseUrls;
+  }
+
+  /** The same for both of a mention's events, and for its entry in history. */
+  async message(chat: string, message: SlackMessage, signal: AbortSignal): Promise<IncomingMessage | undefined> {
+    const self = await this.#directory.self(signal);
+    const { ts, user, text = "" } = message;
+    if (!user || isOwn(message, self) || !SPOKEN.has(message.subtype)) return undefined;
+    const isDirect = isDirectChat(chat);
+    if (isDirect) this.#directory.noteDirectChat(user, chat);
+    // In history, a message that has since been answered names itself as its thread.
+    const thread = message.thread_ts === ts ? undefined : message.thread_ts;
+    const topic = isDirect ? thread : (thread ?? ts);
+    const key = `${chat}:${ts}`;
+    const [sender, words, attachments, quote] = await Promise.all([
+      this.#directory.sender(user, signal),
+      this.#words(withoutMention(text, self.userId), signal),
+      this.#attachments(message.files, signal),
+      this.#shared(message, self, signal),
+    ]);
+    return {
+      type: "message",
+      key,
+      id: ts,
+      address: { chat, ...(topic && { topic }) },
+      handle: writeHandle({ key, user, isDirect, thread }),
+      sender,
+      isDirect,
+      text: words,
+      mentionsBot: mentionedUsers(text).includes(self.userId),
+      attachments,
+      ...(quote && { quote }),
+      ...(!isDirect && { isTopLevel: thread === undefined, allowsFollowUps: true }),
+    };
+  }
+
+  async command(command: SlashCommand, signal: AbortSignal): Promise<IncomingMessage> {
+    const { user_id: user, channel_id: chat } = command;
+    const key = `command:${command.trigger_id}`;
+    if (command.response_url) this.#responseUrls.set(key, command.response_url);
+    const typed = unescapeText(command.text ?? "").trim();
+    const isUmbrella = command.command === `/${UMBRELLA}`;
+    const text = isUmbrella ? `/${typed.replace(/^[/!]/, "") || "help"}` : `${command.command} ${typed}`.trim();
+    const [sender, isDirect] = await Promise.all([
+      this.#directory.sender(user, signal),
+      this.#isWithBot(chat, user, signal),
+    ]);
+    return {
+      type: "message",
+      key,
+      id: key,
+      address: { chat },
+      handle: writeHandle({ key, user, isDirect }),
+      sender,
+      isDirect,
+      text,
+      mentionsBot: true,
+      attachments: [],
+      isNative: true,
+      isTopLevel: !isDirect,
+    };
+  }
+
+  async press(press: Press, signal: AbortSignal): Promise<IncomingChoice | undefined> {
+    const { channel_id: chat, message_ts: on, thread_ts: thread, is_ephemeral: isEphemeral } = press.container;
+    const [action] = press.actions;
+    if (!action) return undefined;
+    const user = press.user.id;
+    const key = `press:${press.trigger_id}`;
+    if (press.response_url) this.#responseUrls.set(key, press.response_url);
+    const topic = topicOfButton(action.value);
+    // The bot's lasting messages are in no direct chat but its own.
+    const [sender, isDirect] = await Promise.all([
+      this.#directory.sender(user, signal),
+      isEphemeral ? this.#isWithBot(chat, user, signal) : isDirectChat(chat),
+    ]);
+    const handle = writeHandle({ key, user, isDirect, thread, isEphemeral });
+    const address = { chat, ...(topic && { topic }) };
+    return { type: "choice", key, address, handle, sender, isDirect, on, choiceId: action.action_id };
+  }
+
+  async topic(at: Address, before: MessageId, limit: number, signal: AbortSignal): Promise<Quote[]> {
+    if (at.topic === undefined || at.topic === before) return [];
+    const self = await this.#directory.self(signal);
+    let root: SlackMessage | undefined;
+    const replies: SlackMessage[] = [];
+    for await (const message of history(this.#client, at, { latest: before }, signal)) {
+      if (!SPOKEN.has(message.subtype) && message.subtype !== "bot_message") continue;
+      if (message.ts === at.topic) root = message;
+      else if (message.ts < before && replies.push(message) > limit) replies.shift();
+    }
+    return Promise.all([...(root ? [root] : []), ...replies].map((message) => this.#quote(message, self, signal)));
+  }
+
+  /** A command also works in a direct chat between two people, which looks the same. */
+  async #isWithBot(chat: string, user: string, signal: AbortSignal): Promise<boolean> {
+    return isDirectChat(chat) && chat === (await this.#directory.directChat(user, signal));
+  }
+
+  /** The message that was forwarded with this one. */
+  async #shared({ attachments, ts }: SlackMessage, self: Identity, signal: AbortSignal): Promise<Quote | undefined> {
+    const shared = attachments?.find(({ is_share }) => is_share);
+    return shared && this.#quote({ ts, ...shared, user: shared.author_id, username: shared.author_name }, self, signal);
+  }
+
+  async #quote(message: SlackMessage, self: Identity, signal: AbortSignal): Promise<Quote> {
+    const { ts, user, username, text = "", files } = message;
+    return {
+      id: ts,
+      author: username ?? (user ? (await this.#directory.sender(user, signal)).name : "An app"),
+      isOwn: isOwn(message, self),
+      text: await this.#words(text, signal),
+      attachments: await this.#attachments(files, signal),
+    };
+  }
+
+  async #words(text: string, signal: AbortSignal): Promise<string> {
+    const ids = mentionedUsers(text).slice(0, MAX_NAMES);
+    const people = await Promise.all(ids.map((id) => this.#directory.sender(id, signal)));
+    return decode(text, new Map(people.map(({ id, name }) => [id, name])));
+  }
+
+  #attachments(files: readonly SlackFile[] | undefined, signal: AbortSignal): Promise<Attachment[]> {
+    const present = (files ?? []).filter(({ mode }) => mode !== "tombstone");
+    return Promise.all(present.map(async (file) => attachmentOf(file.name ? file : await this.#whole(file, signal))));
+  }
+
+  /** If this fails, the download asks again and tells the sender why. */
+  async #whole(stub: SlackFile, signal: AbortSignal): Promise<SlackFile> {
+    return this.#client.call("files.info", { file: stub.id }, signal).then(
+      ({ file }) => file,
+      () => stub,
+    );
+  }
+}
+
+function isOwn({ user, bot_id }: SlackMessage, self: Identity): boolean {
+  return user === self.userId || (bot_id !== undefined && bot_id === self.botId);
+}
+
+function attachmentOf(file: SlackFile): Attachment {
+  const ref = file.url_private_download ?? file.url_private ?? file.id;
+  return { ref, name: file.name ?? file.id, mediaType: file.mimetype, bytes: file.size };
+}

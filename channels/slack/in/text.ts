@@ -1,0 +1,31 @@
+import { spelledOut } from "../../shared/text.ts";
+
+const TOKEN = /<([^<>|]+)(?:\|([^<>]*))?>/g;
+const USER_MENTION = /<@(\w+)(?:\|[^<>]*)?>/g;
+
+export function mentionedUsers(text: string): string[] {
+  return [...new Set(Array.from(text.matchAll(USER_MENTION), ([, id = ""]) => id))];
+}
+
+/** A comma or colon after a leading mention is part of the address. */
+export function withoutMention(text: string, userId: string): string {
+  const mention = `<@${userId}(?:\\|[^<>]*)?>`;
+  return text.replace(new RegExp(`^\\s*${mention}[,:，：]?|${mention}[ \\u00a0]?`, "g"), "");
+}
+
+/** What the person typed, from Slack's markup for it. */
+export function decode(text: string, names: ReadonlyMap<string, string>): string {
+  return unescapeText(text.replace(TOKEN, (_, target: string, label?: string) => spell(target, label, names))).trim();
+}
+
+export function unescapeText(text: string): string {
+  return text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
+}
+
+function spell(target: string, label: string | undefined, names: ReadonlyMap<string, string>): string {
+  const id = target.slice(1);
+  if (target.startsWith("@")) return `@${names.get(id) ?? label ?? id}`;
+  if (target.startsWith("#")) return `#${label || id}`;
+  if (target.startsWith("!")) return label ?? `@${id}`;
+  return target.startsWith("tel:") ? (label ?? target) : spelledOut(label ?? "", target);
+}

@@ -1,0 +1,48 @@
+import { EventEmitter, once } from "node:events";
+import { pause } from "../../shared/backoff.ts";
+import type { Client } from "../api/client.ts";
+import { history } from "../api/history.ts";
+import type { MessageEvent, SlackMessage } from "../api/payloads.ts";
+import { Recent } from "../recent.ts";
+
+const MAX_REMEMBERED = 200;
+
+/** A mention comes as `message` and as `app_mention`, in either order, and the second kind may lack the files. */
+export class Twins {
+  readonly #client: Client;
+  readonly #waitMs: number;
+  readonly #messages = new Recent<SlackMessage>(MAX_REMEMBERED);
+  readonly #arrivals = new EventEmitter().setMaxListeners(0);
+
+  constructor(client: Client, waitMs: number) {
+    this.#client = client;
+    this.#waitMs = waitMs;
+  }
+
+  /** The whole message of either event. Never rejects: if `signal` ends first, the event is all that there is. */
+  async whole(event: MessageEvent, signal: AbortSignal): Promise<SlackMessage> {
+    const key = `${event.channel}:${event.ts}`;
+    if (event.type === "message") {
+      if (event.text?.includes("<@")) this.#messages.set(key, event);
+      this.#arrivals.emit(key, event);
+      return event;
+    }
+    const known = this.#messages.get(key);
+    if (known) return known;
+    const twin = once(this.#arrivals, key, { signal }).then(
+      ([message]): SlackMessage => message,
+      () => event,
+    );
+    await Promise.race([twin, pause(this.#waitMs, signal)]);
+    return this.#messages.get(key) ?? Promise.race([twin, this.#fromHistory(event, signal).catch(() => twin)]);
+  }
+
+  /** Being invited by a mention brings no `message` at all. */
+  async #fromHistory(event: MessageEvent, signal: AbortSignal): Promise<SlackMessage> {
+    const range = { oldest: event.ts, latest: event.ts, inclusive: true };
+    for await (const message of history(this.#client, { chat: event.channel, topic: event.thread_ts }, range, signal)) {
+      if (message.ts === event.ts) return message;
+    }
+    return event;
+  }
+}

@@ -1,0 +1,86 @@
+import { createHash, randomUUID } from "node:crypto";
+import { type FileHandle, open } from "node:fs/promises";
+import { ChannelError, type Inbox, type Sending } from "../../../src/contract/channel.ts";
+import type { Address, MessageId } from "../../../src/contract/incoming.ts";
+import type { LocalFile } from "../../../src/contract/run.ts";
+import { errorCode } from "../../shared/network.ts";
+import { wellFormed } from "../../shared/text.ts";
+import type { Client } from "../api/client.ts";
+import type { Directory } from "../api/directory.ts";
+import { privateHandle } from "./messages.ts";
+
+/** The slowest upload that is waited for: 50 kB a second. */
+const SLOWEST_BYTES_PER_MS = 50;
+
+/** Sends files. One carries no metadata, so its id is noted before it is shared, and a later search can know it. */
+export class Uploads {
+  /** Set once the channel runs. */
+  notes: Inbox["notes"] | undefined;
+  readonly #client: Client;
+  readonly #directory: Directory;
+
+  constructor(client: Client, directory: Directory) {
+    this.#client = client;
+    this.#directory = directory;
+  }
+
+  async send(to: Address, file: LocalFile, { key, signal }: Sending): Promise<MessageId> {
+    if (file.bytes === 0) throw new ChannelError("Slack does not take empty files.", { kind: "rejected" });
+    // No file can be ephemeral.
+    const user = privateHandle(to)?.user;
+    const { chat, topic }: Address = user ? { chat: await this.#directory.directChat(user, signal) } : to;
+    const id = await this.#upload(file, signal);
+    // Without the note the file may show twice, which is better than never.
+    await this.notes?.set(slotOf(key), `${key} ${id}`).catch(() => {});
+    const place = topic ? { channel_id: chat, thread_ts: topic } : { channel_id: chat };
+    await this.#client.call("files.completeUploadExternal", { files: [{ id }], ...place }, signal);
+    return id;
+  }
+
+  /** The file that an earlier attempt with this key uploaded. */
+  async fileIdOf(key: string): Promise<string | undefined> {
+    const note = await this.notes?.get(slotOf(key));
+    return note?.startsWith(`${key} `) ? note.slice(key.length + 1) : undefined;
+  }
+
+  /** The SDK's own upload holds the whole file in memory, several times over. */
+  async #upload(file: LocalFile, signal: AbortSignal): Promise<string> {
+    const handle = await openFile(file.path);
+    try {
+      const filename = wellFormed(file.name).replace(/[\p{Control}\p{Bidi_Control}<>\\/]/gu, "_");
+      const slot = await this.#client.call("files.getUploadURLExternal", { filename, length: file.bytes }, signal);
+      const boundary = randomUUID();
+      const head = `--${boundary}\r\nContent-Disposition: form-data; name="body"; filename="file"\r\n\r\n`;
+      const tail = `\r\n--${boundary}--\r\n`;
+      async function* form(): AsyncGenerator<Uint8Array> {
+        yield Buffer.from(head);
+        yield* handle.createReadStream();
+        yield Buffer.from(tail);
+      }
+      const headers = {
+        "content-type": `multipart/form-data; boundary=${boundary}`,
+        "content-length": head.length + file.bytes + tail.length,
+      };
+      const deadlineMs = this.#client.deadlineMs + file.bytes / SLOWEST_BYTES_PER_MS;
+      await this.#client.post("upload", slot.upload_url, { headers, body: form(), deadlineMs }, signal);
+      return slot.file_id;
+    } finally {
+      await handle.close();
+    }
+  }
+}
+
+/** Notes last, so the keys share 4,096 of them. Each matters only until its send is settled. */
+function slotOf(key: string): string {
+  return `upload:${createHash("sha256").update(key).digest("hex").slice(0, 3)}`;
+}
+
+async function openFile(path: string): Promise<FileHandle> {
+  try {
+    return await open(path);
+  } catch (cause) {
+    const code = errorCode(cause);
+    const kind = code === "EMFILE" || code === "ENFILE" ? "retry" : "rejected";
+    throw new ChannelError(`The file to send could not be read (${code}).`, { kind }, { cause });
+  }
+}

@@ -1,0 +1,29 @@
+import { z } from "zod";
+import type { Channel } from "../../src/contract/channel.ts";
+import type { Platform } from "../../src/contract/platform.ts";
+
+const settings = z.object({
+  bot_token: z
+    .string()
+    .trim()
+    .regex(/^xoxb-[\w.-]+$/, "must be the Bot User OAuth Token from OAuth & Permissions, which starts with xoxb-"),
+  app_token: z
+    .string()
+    .trim()
+    .regex(/^xapp-[\w.-]+$/, "must be an App-Level Token from Basic Information, which starts with xapp-"),
+  api_url: z
+    .url({ protocol: /^https?$/, error: "must be an http or https address, such as https://slack.com/api/" })
+    .default("https://slack.com/api/"),
+});
+
+export type SlackSettings = z.output<typeof settings>;
+
+export const slack: Platform<typeof settings> = {
+  name: "slack",
+  settings,
+  tokens: { bot_token: "SLACK_BOT_TOKEN", app_token: "SLACK_APP_TOKEN" },
+  async open(values, log): Promise<Channel> {
+    const { createChannel } = await import("./channel.ts");
+    return createChannel(values, log);
+  },
+};
