@@ -9,8 +9,8 @@ export interface Collected {
   readonly skipped: readonly string[];
 }
 
-const MAX_OUTPUT_FILES = 100;
-const MAX_SKIPPED_NAMES = 100;
+export const MAX_OUTPUT_FILES = 100;
+export const MAX_SKIPPED_NAMES = 100;
 const MAX_NAME_BYTES = 255;
 
 /**

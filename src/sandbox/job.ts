@@ -7,6 +7,10 @@ export interface Job {
   /** A host path within `folders`. The default is the slot's temporary folder. */
   readonly cwd?: string;
   readonly folders: readonly Folder[];
+  /** Symbolic links, from where each appears to its target. Only a level that has mounts makes them. */
+  readonly links?: Readonly<Record<string, string>>;
+  /** Asked twice a second while the job runs. True stops it. Never rejects. */
+  readonly fillsDisk?: () => Promise<boolean>;
   readonly env?: Readonly<Record<string, string>>;
   readonly limits: Limits;
   /** The bridge's own code, which alone may run at the `node` level. */
@@ -24,6 +28,8 @@ export interface Folder {
 export interface Limits {
   readonly timeoutSeconds: number;
   readonly memoryMb: number;
+  /** Lowers the limit on the size of any one file. */
+  readonly fileBytes?: number;
 }
 
 /** Why the sandbox ended a job. */

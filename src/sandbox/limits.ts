@@ -1,9 +1,9 @@
 import { lstat, opendir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Limits, StopReason } from "./job.ts";
+import type { Plan } from "./levels/plan.ts";
 import { findSystemProgram } from "./paths.ts";
 import { hasProc, readOrEmpty, treeOf } from "./process-tree.ts";
-import type { Slot } from "./slots.ts";
 
 export const MB = 1024 * 1024;
 export const MAX_THREADS = 256;
@@ -17,11 +17,12 @@ const MAX_OPEN_FILES = 1024;
  * The start of a command that sets the kernel's limits. They hold for each process alone, so those on memory and
  * threads are loose: they stop what outruns `watchUsage`.
  */
-export function kernelLimits({ timeoutSeconds, memoryMb }: Limits): string[] {
+export function kernelLimits({ timeoutSeconds, memoryMb, fileBytes = Infinity }: Limits): string[] {
+  const maxFileBytes = Math.min(fileBytes, MAX_FILE_MB * MB);
   const cpuSeconds = Math.ceil(timeoutSeconds * 2);
   const prlimit = findSystemProgram("prlimit");
   if (prlimit === undefined) {
-    const blocks = (MAX_FILE_MB * MB) / 512;
+    const blocks = Math.floor(maxFileBytes / 512);
     const script = `ulimit -c 0; ulimit -t ${cpuSeconds}; ulimit -f ${blocks}; ulimit -n ${MAX_OPEN_FILES}; exec "$@"`;
     return ["/bin/sh", "-c", script, "sh"];
   }
@@ -37,7 +38,7 @@ export function kernelLimits({ timeoutSeconds, memoryMb }: Limits): string[] {
     `--cpu=${cap("cpu time", cpuSeconds)}:${cap("cpu time", cpuSeconds + 1)}`,
     // Node 24 reserves over 512 MB that it never uses.
     `--data=${cap("data size", (memoryMb * 2 + 1024) * MB)}`,
-    `--fsize=${cap("file size", MAX_FILE_MB * MB)}`,
+    `--fsize=${cap("file size", maxFileBytes)}`,
     `--nofile=${cap("open files", MAX_OPEN_FILES)}`,
     `--nproc=${cap("processes", threadsNow + 8 * MAX_THREADS)}`,
     "--",
@@ -45,7 +46,8 @@ export function kernelLimits({ timeoutSeconds, memoryMb }: Limits): string[] {
 }
 
 /** Adds up what a job's processes use, and calls `stop` past a limit. Returns the function that ends the watch. */
-export function watchUsage(leader: number, slot: Slot, limits: Limits, stop: (why: StopReason) => void): () => void {
+export function watchUsage(leader: number, plan: Plan, stop: (why: StopReason) => void): () => void {
+  const { slot, limits } = plan;
   const checkProcesses = (): void => {
     const tree = treeOf(leader);
     if (tree.reduce((sum, { threads }) => sum + threads, 0) > MAX_THREADS) stop("processes");
@@ -55,7 +57,7 @@ export function watchUsage(leader: number, slot: Slot, limits: Limits, stop: (wh
   const checkDisk = async (): Promise<void> => {
     if (isWalking) return;
     isWalking = true;
-    if (await fillsDisk([slot.output, slot.tmp])) stop("disk");
+    if ((await fillsDisk([slot.output, slot.tmp])) || (await plan.fillsDisk?.())) stop("disk");
     isWalking = false;
   };
   const timers = [setInterval(checkProcesses, hasProc ? 25 : 250), setInterval(checkDisk, 500)];

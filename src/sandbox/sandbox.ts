@@ -15,6 +15,8 @@ export interface SandboxOptions {
 }
 
 export interface Sandbox {
+  /** What no job may read, for code that reads files on a job's behalf. */
+  readonly hidden: readonly string[];
   /** The level in use, probed on the first call. Rejects with a SandboxError if none that is allowed holds. */
   level(): Promise<Level>;
   /** Starts a job ahead of its task. Rejects with a SandboxError if it cannot or must not run. */
@@ -41,7 +43,7 @@ export function createSandbox({ isolation, scratchDir, hidden, log }: SandboxOpt
   }
 
   async function launch(level: Level, job: Job, onReleased: () => void): Promise<Sandboxed> {
-    const key = `${job.cwd}\0${job.command[0]}`;
+    const key = job.command[0].includes("/") ? `${job.cwd}\0${job.command[0]}` : job.command[0];
     const program = programs.get(key) ?? (await findProgram(job.command[0], job.cwd ?? "/"));
     programs.set(key, program);
     const slot = createSlot(scratchDir);
@@ -110,6 +112,7 @@ export function createSandbox({ isolation, scratchDir, hidden, log }: SandboxOpt
   }
 
   return {
+    hidden,
     level,
     start: async (job) => startAt(await level(), job),
     async sweep() {

@@ -30,6 +30,10 @@ interface Setting {
 
 const CONFINEMENTS: Record<Level, Confinement> = { bubblewrap, landlock, node, none };
 
+export function hasMounts(level: Level): boolean {
+  return CONFINEMENTS[level].hasMounts;
+}
+
 export async function startJob(job: Job, { level, program, slot, hidden }: Setting): Promise<Started> {
   const confinement = CONFINEMENTS[level];
   const input = { path: slot.input, at: "/run/in" };
@@ -45,6 +49,8 @@ export async function startJob(job: Job, { level, program, slot, hidden }: Setti
     command: [inside(program.path), ...job.command.slice(1)],
     cwd: inside(job.cwd ?? slot.tmp),
     folders,
+    links: job.links,
+    fillsDisk: job.fillsDisk,
     runtime: program.needs.filter((path) => !job.folders.some((folder) => isWithin(path, folder.path))),
     hidden: realPaths(hidden),
     limits: job.limits,

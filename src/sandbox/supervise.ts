@@ -23,7 +23,8 @@ const STDERR_CHARS = 4000;
 /** How long output may stay open after the last known process has ended. */
 const DRAIN_MS = 1000;
 
-export function supervise(leader: Leader, { slot, limits }: Plan, confinement: Confinement): Supervised {
+export function supervise(leader: Leader, plan: Plan, confinement: Confinement): Supervised {
+  const { slot, limits } = plan;
   let task: Task | undefined;
   let stopped: StopReason | undefined;
   let hasExited = false;
@@ -32,7 +33,7 @@ export function supervise(leader: Leader, { slot, limits }: Plan, confinement: C
     stopped = reason;
     killTree(leader.pid);
   };
-  const endWatch = watchUsage(leader.pid, slot, limits, stop);
+  const endWatch = watchUsage(leader.pid, plan, stop);
   const stdout = readStdout(leader, () => stop("stdout"));
   const stderrTail = readStderr(leader, confinement.stderrNoise, (line) => task?.onStderrLine?.(line) ?? false);
 

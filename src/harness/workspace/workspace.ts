@@ -1,4 +1,25 @@
 import type { LocalFile } from "../../contract/run.ts";
+import type { Skill } from "../../registry/skills/skills.ts";
+import type { Limits } from "../../sandbox/job.ts";
+import type { Sandbox } from "../../sandbox/sandbox.ts";
+
+export interface WorkspaceOptions {
+  readonly sandbox: Sandbox;
+  /** It need not exist. One workspace at a time may be open on it. */
+  readonly threadDir: string;
+  readonly skills: readonly Skill[];
+  /** For each `bash` call. */
+  readonly limits: Limits;
+  /** For `uploads`, `workspace` and `outputs` together. */
+  readonly maxBytes: number;
+  /** Gives a PDF, docx or xlsx file as Markdown. */
+  readDocument(file: LocalFile, signal: AbortSignal): Promise<string>;
+  readonly canSeeImages: boolean;
+  /** What the bridge itself has put in `outputs`, and so has sent. Asked once, when the folders are first used. */
+  linked?(): Promise<readonly { readonly name: string; readonly bytes: number }[]>;
+  /** An earlier run ended before its outputs were taken, so `takeOutputs` looks even if this one uses no tool. */
+  readonly wasInterrupted?: boolean;
+}
 
 /**
  * A thread's folders, as one run of a model sees them. Paths that it takes come from the model, in either form, and
@@ -14,6 +35,8 @@ export interface Workspace {
   };
   /** Rewrites the /mnt paths in a skill's text to those that the model is shown. */
   localize(text: string): string;
+  /** The path of a skill's SKILL.md, as the model is shown it. */
+  skillPath(skill: Skill): string;
   /** A private copy of a file, for an agent's input. It lasts until `close`. */
   stage(path: string): Promise<LocalFile>;
   /** Puts an agent's result in `outputs`, and returns its path. */

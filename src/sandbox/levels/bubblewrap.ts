@@ -28,7 +28,8 @@ async function wrap(plan: Plan): Promise<Launch> {
   const bwrap = findOnPath("bwrap");
   if (bwrap === undefined) throw new SandboxError("unavailable", "It is not installed. Install bubblewrap.");
   const folders = [...(isRoot ? await openToNobody(plan) : plan.folders), ...plan.runtime.map((path) => ({ path }))];
-  const mounts = [...systemMounts(plan.hidden), ...folders.flatMap((folder) => bind(folder, plan.hidden))];
+  const links = Object.entries(plan.links ?? {}).map(([at, target]) => ({ at, args: ["--symlink", target, at] }));
+  const mounts = [...systemMounts(plan.hidden), ...folders.flatMap((folder) => bind(folder, plan.hidden)), ...links];
   return {
     fd3: seccompFilter(),
     command: [

@@ -1,9 +1,9 @@
-import { type Folder, type Limits, SandboxError } from "../job.ts";
+import { type Folder, type Job, type Limits, SandboxError } from "../job.ts";
 import { findSystemProgram } from "../paths.ts";
 import type { Slot } from "../slots.ts";
 
 /** A job with its program found and its slot made. */
-export interface Plan {
+export interface Plan extends Pick<Job, "links" | "fillsDisk"> {
   readonly command: readonly [string, ...string[]];
   readonly cwd: string;
   /** The job's folders and the slot's. */

@@ -1,0 +1,95 @@
+import { join } from "node:path";
+import { ToolError } from "../../contract/tool.ts";
+import type { Level } from "../../sandbox/job.ts";
+import { MB } from "../../sandbox/limits.ts";
+import { isWithin, realPaths } from "../../sandbox/paths.ts";
+import { hasMounts } from "../../sandbox/start.ts";
+import { walk } from "./beneath.ts";
+import { AREAS, createLayout, type Layout, type Place } from "./layout.ts";
+import { fingerprintLinked } from "./outputs.ts";
+import { prepareFolders } from "./prepare.ts";
+import type { WorkspaceOptions } from "./workspace.ts";
+
+/** So that empty files fill the limit too. */
+const MIN_ENTRY_BYTES = 4096;
+
+/** What one run's tools share. Nothing touches the disk before `ready`. */
+export class Folders {
+  readonly options: WorkspaceOptions;
+  readonly layout: Layout;
+  readonly hasMounts: boolean;
+  /** Names in `outputs` to send whether or not they have changed. */
+  readonly presented = new Set<string>();
+  readonly #level: Level | undefined;
+  #prepared: Promise<ReadonlyMap<string, string>> | undefined;
+  #lastWrite: Promise<unknown> = Promise.resolve();
+
+  constructor(options: WorkspaceOptions, level: Level | undefined) {
+    this.options = options;
+    this.#level = level;
+    this.hasMounts = level !== undefined && hasMounts(level);
+    this.layout = createLayout(options.threadDir, options.skills, this.hasMounts);
+  }
+
+  get isUsed(): boolean {
+    return this.#prepared !== undefined;
+  }
+
+  /** Prepares the folders once, and gives the fingerprints that the bridge's own files in `outputs` had then. */
+  ready(): Promise<ReadonlyMap<string, string>> {
+    this.#prepared ??= prepareFolders(this.layout, this.#level).then(async () =>
+      fingerprintLinked(this.layout, (await this.options.linked?.()) ?? []),
+    );
+    return this.#prepared;
+  }
+
+  async readable(path: string): Promise<Place> {
+    const place = this.layout.locate(path);
+    if (place.area !== "skills") await this.ready();
+    else if (this.isHidden(place)) throw new ToolError(`${place.shown} does not exist.`);
+    return place;
+  }
+
+  async writable(path: string): Promise<Place> {
+    const place = await this.readable(path);
+    if (place.area === "workspace" || place.area === "outputs") return place;
+    const { workspace, outputs } = this.layout.paths;
+    throw new ToolError(`${place.shown} is read-only. Write in ${workspace} or ${outputs}.`);
+  }
+
+  /** An operator may keep the config or the state in a skill's folder. */
+  isHidden({ root, parts }: Place): boolean {
+    const secrets = realPaths(this.options.sandbox.hidden).filter((secret) => isWithin(secret, root));
+    return realPaths(secrets.length > 0 ? [join(root, ...parts)] : []).some((path) =>
+      secrets.some((secret) => isWithin(path, secret)),
+    );
+  }
+
+  /** Runs the bridge's writes one at a time, so that parallel calls neither undo each other nor share the same room. */
+  inTurn<T>(write: () => Promise<T>): Promise<T> {
+    const result = this.#lastWrite.then(write);
+    this.#lastWrite = result.catch(() => undefined);
+    return result;
+  }
+
+  async usedBytes(): Promise<number> {
+    let bytes = 0;
+    for (const area of AREAS) {
+      try {
+        for await (const { stats } of walk(this.layout.at(area))) bytes += Math.max(stats.size, MIN_ENTRY_BYTES);
+      } catch {
+        // A job has locked this folder.
+      }
+    }
+    return bytes;
+  }
+
+  async needRoom(bytes: number): Promise<void> {
+    if (bytes > 0 && (await this.usedBytes()) + bytes > this.options.maxBytes) throw new ToolError(this.fullNotice);
+  }
+
+  get fullNotice(): string {
+    const limitMb = Number((this.options.maxBytes / MB).toPrecision(6));
+    return `This thread's files may take at most ${limitMb} MB. Delete some, or ask the user to start a new thread.`;
+  }
+}

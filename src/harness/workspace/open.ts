@@ -1,0 +1,81 @@
+import { randomBytes } from "node:crypto";
+import { open } from "node:fs/promises";
+import { join } from "node:path";
+import { type Tool, ToolError } from "../../contract/tool.ts";
+import { SandboxError } from "../../sandbox/job.ts";
+import { replaceFile, withFile } from "./beneath.ts";
+import { Folders } from "./folders.ts";
+import { putInOutputs, takeOutputs } from "./outputs.ts";
+import { createShell } from "./shell.ts";
+import { createStaging } from "./staging.ts";
+import { MAX_RESULT_CHARS, wholeCharacters } from "./text.ts";
+import { bash } from "./tools/bash.ts";
+import { ls } from "./tools/ls.ts";
+import { presentFiles } from "./tools/present-files.ts";
+import { readFile } from "./tools/read-file.ts";
+import { strReplace } from "./tools/str-replace.ts";
+import { viewImage } from "./tools/view-image.ts";
+import { writeFile } from "./tools/write-file.ts";
+import type { Workspace, WorkspaceOptions } from "./workspace.ts";
+
+const END_CHARS = 4000;
+
+/** Touches no file until a tool or a method needs one. */
+export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace & { tools: Tool[] }> {
+  // With no sandbox the model can still talk and use the file tools, and `bash` says what is wrong.
+  const level = await options.sandbox.level().catch((error: unknown) => {
+    if (error instanceof SandboxError) return undefined;
+    throw error;
+  });
+  const folders = new Folders(options, level);
+  const staging = createStaging(options);
+  const { paths, localize, at } = folders.layout;
+
+  return {
+    paths,
+    tools: [
+      bash(createShell(folders)),
+      readFile({ folders, staging }),
+      ...[writeFile, strReplace, ls, ...(options.canSeeImages ? [viewImage] : []), presentFiles].map((tool) =>
+        tool(folders),
+      ),
+    ],
+    localize: (text) => localize(text),
+    skillPath: ({ name }) => join(paths.skills, name, "SKILL.md"),
+    async stage(path) {
+      const place = await folders.readable(path);
+      return withFile(place, (file) => staging.stage(place, file));
+    },
+    async addOutput({ path, name }) {
+      await folders.ready();
+      const handle = await open(path);
+      try {
+        const added = await putInOutputs(folders, { handle, path, stats: await handle.stat() }, name);
+        folders.presented.add(added);
+        return at("outputs", added).shown;
+      } finally {
+        await handle.close();
+      }
+    },
+    shorten: async (text) => (text.length <= MAX_RESULT_CHARS ? text : shorten(folders, text)),
+    async takeOutputs(sent, resultDir) {
+      if (folders.isUsed || options.wasInterrupted) return takeOutputs(folders, sent, resultDir);
+      return { files: [], skipped: [], sent };
+    },
+    close: staging.close,
+  };
+}
+
+async function shorten(folders: Folders, text: string): Promise<string> {
+  const place = folders.layout.at("workspace", `long-output-${randomBytes(4).toString("hex")}.txt`);
+  let fate = `The whole text is in ${place.shown}.`;
+  try {
+    await folders.ready();
+    await folders.inTurn(() => folders.needRoom(Buffer.byteLength(text)).then(() => replaceFile(place, text)));
+  } catch (error) {
+    if (!(error instanceof ToolError)) throw error;
+    fate = `The whole text could not be saved. ${error.message}`;
+  }
+  const [start, end] = [text.slice(0, END_CHARS), text.slice(-END_CHARS)].map(wholeCharacters);
+  return `${start}\n[${text.length - 2 * END_CHARS} characters are left out. ${fate}]\n${end}`;
+}

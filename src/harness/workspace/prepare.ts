@@ -1,0 +1,46 @@
+import { chmod, chown, lchown, mkdir, stat } from "node:fs/promises";
+import { dirname } from "node:path";
+import type { Level } from "../../sandbox/job.ts";
+import { NOBODY } from "../../sandbox/levels/nobody.ts";
+import { isRoot } from "../../sandbox/levels/plan.ts";
+import { chunksOf, replaceFile, walk, withFile } from "./beneath.ts";
+import { AREAS, type Layout, type Place } from "./layout.ts";
+
+/** Makes a thread's folders, and fits what the bridge has put in them for `bash`. No job may be running in them. */
+export async function prepareFolders(layout: Layout, level: Level | undefined): Promise<void> {
+  const roots = AREAS.map((area) => layout.at(area).root);
+  await Promise.all(roots.map((root) => mkdir(root, { recursive: true })));
+  // This keeps the host's other users out, whatever the modes below.
+  await chmod(dirname(layout.at("uploads").root), 0o700);
+  // A job may have locked its own folders.
+  await Promise.all(roots.map((root) => chmod(root, 0o755)));
+
+  const uid = isRoot && level === "bubblewrap" ? NOBODY : process.getuid?.();
+  if (isRoot) for (const area of ["workspace", "outputs"] as const) await handOver(layout.at(area), uid ?? 0);
+  if (uid === NOBODY) {
+    for await (const { path, stats } of walk(layout.at("uploads"))) {
+      if (stats.isFile() && (stats.mode & 0o004) === 0) await chmod(path, 0o644);
+    }
+  }
+
+  const foreign: Place[] = [];
+  for await (const { parts, stats } of walk(layout.at("outputs"), () => false)) {
+    if (stats.isFile() && (stats.nlink > 1 || stats.uid !== uid)) foreign.push(layout.at("outputs", ...parts));
+  }
+  // A result may still share its bytes with a reply that waits to be sent, so the model gets a copy of its own.
+  for (const place of foreign) await withFile(place, (file) => replaceFile(place, chunksOf(file))).catch(passOver);
+}
+
+/** Needed for a new folder, and after a restore or a change of level. The top goes last, as the sign that it is done. */
+async function handOver(place: Place, uid: number): Promise<void> {
+  if ((await stat(place.root)).uid === uid) return;
+  for await (const { path, stats } of walk(place)) {
+    if (stats.isDirectory() || stats.nlink === 1) await lchown(path, uid, 0);
+  }
+  await chown(place.root, uid, 0);
+}
+
+/** A job may have locked links of its own. Any other failure would leave a reply open to change. */
+function passOver(error: Error): void {
+  if ((error.cause as NodeJS.ErrnoException | undefined)?.code !== "EACCES") throw error;
+}

@@ -1,0 +1,95 @@
+import { mkdir, realpath, rm, symlink } from "node:fs/promises";
+import { join } from "node:path";
+import { ToolError } from "../../contract/tool.ts";
+import { SKILL_GROUPS } from "../../registry/skills/skill-file.ts";
+import { type Ending, type Folder, SandboxError, type StopReason } from "../../sandbox/job.ts";
+import { MAX_FILE_MB, MAX_STDOUT_MB, MAX_THREADS } from "../../sandbox/limits.ts";
+import { realPaths } from "../../sandbox/paths.ts";
+import type { Folders } from "./folders.ts";
+import { AREAS, DATA_MOUNT, type Layout, SKILLS_MOUNT } from "./layout.ts";
+
+/** Runs a command in the thread's sandbox, and gives its output and how it ended. */
+export type Shell = (command: string, signal: AbortSignal) => Promise<string>;
+
+// The command comes on stdin, which has no size limit. It writes to a real pipe, since /dev/stdout cannot be opened on
+// Node's sockets, and leads a process group, so that what it leaves in the background cannot hold that pipe open.
+const SCRIPT =
+  '{ set -m; (eval "$(cat)") 2>&1 & set +m; wait $!; code=$?; kill -9 -$!; exit $code; } 2>/dev/null | cat; exit $PIPESTATUS';
+
+export function createShell(folders: Folders): Shell {
+  const { sandbox, threadDir, skills, limits, maxBytes } = folders.options;
+  let shown: Promise<{ cwd: string; folders: Folder[] }> | undefined;
+
+  async function show(): Promise<{ cwd: string; folders: Folder[] }> {
+    await folders.ready();
+    const dir = await realpath(threadDir);
+    const own = AREAS.map((area) => ({
+      path: join(dir, area),
+      at: join(DATA_MOUNT, area),
+      writable: area !== "uploads",
+    }));
+    // A skill's folder may have gone since it was loaded.
+    const given = skills.flatMap(({ name, dir }) =>
+      realPaths([dir]).map((path) => ({ path, at: join(SKILLS_MOUNT, name) })),
+    );
+    const linked = folders.hasMounts ? [] : [await linkSkills(join(dir, "skills"))];
+    return { cwd: join(dir, "workspace"), folders: [...own, ...given, ...linked] };
+  }
+
+  /** Stands in for /mnt/skills where there are no mounts. */
+  async function linkSkills(path: string): Promise<Folder> {
+    await rm(path, { recursive: true, force: true });
+    await mkdir(path);
+    const links = [...skills, ...SKILL_GROUPS.map((name) => ({ name, dir: "." }))];
+    await Promise.all(links.map(({ name, dir }) => symlink(dir, join(path, name))));
+    return { path };
+  }
+
+  function describe({ stopped, exitCode, stdout, stderrTail }: Ending, isFull: boolean): string {
+    const reasons: Record<StopReason, string> = {
+      cancelled: "Stopped.",
+      time: `Stopped at the limit of ${limits.timeoutSeconds} seconds.`,
+      memory: `Stopped at the limit of ${limits.memoryMb} MB of memory.`,
+      processes: `Stopped at the limit of ${MAX_THREADS} processes.`,
+      disk: `Stopped at a disk limit. One file may take at most ${MAX_FILE_MB} MB.`,
+      stdout: `Stopped after ${MAX_STDOUT_MB} MB of output. Redirect it to a file.`,
+    };
+    const status = stopped ? reasons[stopped] : exitCode === 0 ? "" : `Exit code ${exitCode ?? "unknown"}.`;
+    const notes = [status, isFull || stopped === "disk" ? folders.fullNotice : ""].filter(Boolean).join(" ");
+    // The command's own errors are in stdout. These are the sandbox's, and may name the host's paths.
+    const fault =
+      stdout === "" && exitCode !== 0 && /^bwrap:/m.test(stderrTail) ? "[The sandbox could not start.]" : "";
+    return [stdout.trimEnd(), fault, notes && `[${notes}]`].filter(Boolean).join("\n") || "(no output)";
+  }
+
+  return async (command, signal) => {
+    shown ??= show();
+    const place = await shown;
+    const usedBytes = await folders.usedBytes();
+    const job = await sandbox
+      .start({
+        ...place,
+        command: ["bash", "--norc", "-c", SCRIPT],
+        links: Object.fromEntries(SKILL_GROUPS.map((group) => [join(SKILLS_MOUNT, group), "."])),
+        // In a full thread, a command can still read and delete.
+        limits: { ...limits, fileBytes: Math.max(0, maxBytes - usedBytes) },
+        fillsDisk: async () => (await folders.usedBytes()) > Math.max(maxBytes, usedBytes),
+        builtIn: false,
+      })
+      .catch((error: unknown) => {
+        throw error instanceof SandboxError
+          ? new ToolError(`bash cannot run. ${error.message}`, { cause: error })
+          : error;
+      });
+    const ending = await job.run({ stdin: localizeCommand(command, folders.layout), signal }).finally(job.release);
+    signal.throwIfAborted();
+    return describe(ending, (await folders.usedBytes()) >= maxBytes);
+  };
+}
+
+/** Outside quotes, a space or the like in the host's path needs a backslash. */
+function localizeCommand(command: string, { localize }: Layout): string {
+  const escaped = (folder: string): string => folder.replace(/[^\p{L}\p{N}_./-]/gu, "\\$&");
+  const pieces = command.split(/('[^']*'|"[^"]*")/);
+  return pieces.map((piece, index) => (index % 2 === 1 ? localize(piece) : localize(piece, escaped))).join("");
+}

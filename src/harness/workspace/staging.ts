@@ -1,0 +1,62 @@
+import { rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import type { LocalFile } from "../../contract/run.ts";
+import { ToolError } from "../../contract/tool.ts";
+import { safeName } from "../../store/folders.ts";
+import type { OpenFile } from "./beneath.ts";
+import type { Place } from "./layout.ts";
+import { copyOut, stampOf } from "./outputs.ts";
+import type { WorkspaceOptions } from "./workspace.ts";
+
+/** Private copies of the model's files, which no sandbox can swap while another program reads them. */
+export interface Staging {
+  stage(place: Place, file: OpenFile): Promise<LocalFile>;
+  /** A document as Markdown, converted once for each version of it. */
+  convert(place: Place, file: OpenFile, signal: AbortSignal): Promise<string>;
+  close(): Promise<void>;
+}
+
+export function createStaging({ threadDir, maxBytes, readDocument }: WorkspaceOptions): Staging {
+  const dir = join(threadDir, "staged");
+  const clear = (): Promise<void> => rm(dir, { recursive: true, force: true });
+  const copies = new Map<string, Promise<LocalFile>>();
+  const documents = new Map<string, Promise<string>>();
+  let cleared: Promise<void> | undefined;
+  let count = 0;
+  let stagedBytes = 0;
+
+  async function copy({ parts }: Place, file: OpenFile): Promise<LocalFile> {
+    if (stagedBytes + file.stats.size > maxBytes) {
+      throw new ToolError("This run has handed on as many bytes of files as it may. Go on in the next message.");
+    }
+    stagedBytes += file.stats.size;
+    // A crash may have left an earlier run's copies.
+    cleared ??= clear();
+    await cleared;
+    return copyOut(file, join(dir, String(++count)), safeName(parts.join("/")));
+  }
+
+  async function convert(place: Place, file: OpenFile, signal: AbortSignal): Promise<string> {
+    const staged = await copy(place, file);
+    try {
+      return await readDocument(staged, signal);
+    } finally {
+      await rm(dirname(staged.path), { recursive: true, force: true });
+      stagedBytes -= staged.bytes;
+    }
+  }
+
+  return {
+    stage: (place, file) => remember(copies, place, file, () => copy(place, file)),
+    convert: (place, file, signal) => remember(documents, place, file, () => convert(place, file, signal)),
+    close: async () => cleared?.then(clear),
+  };
+}
+
+function remember<T>(made: Map<string, Promise<T>>, place: Place, file: OpenFile, make: () => Promise<T>): Promise<T> {
+  const key = `${stampOf(file.stats)} ${place.shown}`;
+  const result = made.get(key) ?? make();
+  made.set(key, result);
+  result.catch(() => made.delete(key));
+  return result;
+}
