@@ -1,6 +1,7 @@
 import type { Glyphs } from "../shared/pdf/glyphs.ts";
 import { findReadings, type Reading } from "../shared/pdf/layout.ts";
 import { findLines, type Line } from "../shared/pdf/lines.ts";
+import { joinSpacedLetters } from "./letter-spacing.ts";
 import type { Match, Matcher } from "./match/matcher.ts";
 
 export interface Hit {
@@ -18,13 +19,14 @@ export interface PageText {
 
 /**
  * Searches the page twice: as it is drawn, which keeps the rows of a table and the step from one column to the next,
- * and block by block, which keeps columns that are drawn row by row.
+ * and block by block, which keeps columns that are drawn row by row. Letter-spaced words get a third search.
  */
 export function searchPage(glyphs: Glyphs, match: Matcher): PageText {
   const [best, other] = findReadings(glyphs);
   const hits: Hit[] = [];
   const claimed = new Set<number>();
-  for (const reading of [best, other]) {
+  const joined = joinSpacedLetters(glyphs, best);
+  for (const reading of joined ? [best, other, joined] : [best, other]) {
     for (const { keyword, start, end } of match(reading.text)) {
       const found = reading.glyphAt.subarray(start, end).filter((glyph) => glyph >= 0);
       const claims = Array.from(found, (glyph) => keyword * glyphs.text.length + glyph);
