@@ -17,6 +17,9 @@ const BYTE_ORDER_MARKS = [
   ["feff", "utf-16be"],
 ] as const;
 const SAMPLE_BYTES = 32_768;
+/** Counts only the bytes beyond ASCII. */
+const SHORT_TEXT_BYTES = 64;
+const SURE_PERCENT = 50;
 
 /** A byte order mark wins over the `declared` charset, as in a browser. Undefined if the bytes are not text. */
 export async function decodeText(bytes: Buffer, declared?: string): Promise<Decoded | undefined> {
@@ -60,9 +63,22 @@ function sampleBeyondAscii(bytes: Buffer): Buffer {
 }
 
 async function guessEncoding(bytes: Buffer): Promise<string> {
+  const sample = sampleBeyondAscii(bytes);
   const { default: chardet } = await import("chardet");
-  const labels = chardet.analyse(sampleBeyondAscii(bytes)).map(({ name }) => resolveLabel(name));
-  return labels.find((label) => label !== undefined && !label.startsWith("utf-")) ?? "windows-1252";
+  const matches = chardet.analyse(sample);
+  const byShape = (matches[0]?.confidence ?? 0) < SURE_PERCENT ? guessShortText(sample.toString("latin1")) : undefined;
+  const labels = matches.map(({ name }) => resolveLabel(name));
+  return byShape ?? labels.find((label) => label !== undefined && !label.startsWith("utf-")) ?? "windows-1252";
+}
+
+/** A few words are too little for statistics, so they go to the most widely used encoding whose shape they have. */
+function guessShortText(latin1: string): string | undefined {
+  const runs = latin1.match(/\P{ASCII}+/gu) ?? [];
+  if (runs.join("").length > SHORT_TEXT_BYTES) return undefined;
+  // Accented letters stand alone or in pairs, and chardet tells the Latin encodings apart by the words around them.
+  if (runs.every((run) => run.length <= 2)) return undefined;
+  if (runs.every((run) => /^(?:[\xa1-\xa3\xb0-\xd7][\xa1-\xfe])+$/.test(run))) return "gb18030";
+  return runs.every((run) => /^[\xa8\xab\xb8\xbb\xc0-\xff]+$/.test(run)) ? "windows-1251" : undefined;
 }
 
 async function decodeAs(bytes: Buffer, encoding: string): Promise<string> {

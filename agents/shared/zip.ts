@@ -1,14 +1,17 @@
 // Opens the zip archives that Office files are, without trusting the sizes that they state.
 import { buffer } from "node:stream/consumers";
 import { promisify } from "node:util";
+import { zipSync } from "fflate";
 import yauzl, { type Entry, type Options, type ZipFile } from "yauzl";
 import { Failure } from "./protocol.ts";
+
+export type Parts = Readonly<Record<string, Buffer>>;
 
 const MOST_ENTRIES = 10_000;
 const MOST_XML_MB = 100;
 
 /** The XML parts by path. Pictures and other attachments are never unpacked. Throws if the archive is damaged. */
-export async function readXmlParts(bytes: Buffer, fileName: string): Promise<Record<string, Buffer>> {
+export async function readXmlParts(bytes: Buffer, fileName: string): Promise<Parts> {
   const zip = await promisify<Buffer, Options, ZipFile>(yauzl.fromBuffer)(bytes, { lazyEntries: true });
   const tooLarge = (what: string): Failure =>
     new Failure("too_large", `${fileName} unpacks to more than ${what}. Split it, and send the parts.`);
@@ -22,6 +25,11 @@ export async function readXmlParts(bytes: Buffer, fileName: string): Promise<Rec
   const parts: Record<string, Buffer> = {};
   for (const entry of entries) parts[entry.fileName] = await buffer(await open(entry));
   return parts;
+}
+
+/** An uncompressed archive, for a parser that would otherwise inflate the original without bounds. */
+export function repack(parts: Parts): Buffer {
+  return Buffer.from(zipSync(parts, { level: 0 }).buffer);
 }
 
 function listEntries(zip: ZipFile): Promise<Entry[]> {

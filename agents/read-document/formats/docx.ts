@@ -4,9 +4,9 @@ import Turndown from "turndown";
 import type { AgentFile } from "../../../src/contract/agent.ts";
 import { formatCount } from "../../shared/count.ts";
 import { Failure } from "../../shared/protocol.ts";
+import { type Parts, repack } from "../../shared/zip.ts";
 import type { Converted } from "../document.ts";
 import { formatTable } from "../table.ts";
-import type { Package } from "./office.ts";
 
 interface Element {
   readonly tagName: string;
@@ -16,8 +16,8 @@ interface Element {
   getAttribute(name: string): string | null;
 }
 
-/** mammoth holds the whole XML tree, at some fifty times its size. */
-const MOST_TEXT_MB = 15;
+/** Elements and attributes. mammoth holds them all at once, at up to 3 KB each. */
+const MOST_NODES = 250_000;
 /** Word's own limit. */
 const MOST_COLUMNS = 63;
 const STYLES = ["p[style-name='Title'] => h1:fresh", "comment-reference => sup"];
@@ -26,22 +26,31 @@ const turndown = new Turndown({ headingStyle: "atx", bulletListMarker: "-", emDe
   .addRule("struck", { filter: ["s"], replacement: (text) => `~~${text}~~` })
   .addRule("picture", { filter: "img", replacement: (_, image) => `![${image.getAttribute("alt") ?? "picture"}]()` });
 
-export async function readDocx({ name }: AgentFile, { archive }: Package): Promise<Converted> {
-  if (archive.length > MOST_TEXT_MB * 2 ** 20) {
-    throw new Failure("too_large", `${name} unpacks to more than ${MOST_TEXT_MB} MB. Split it, or save it as a PDF.`);
+export async function readDocx({ name }: AgentFile, parts: Parts): Promise<Converted> {
+  if (hasTooManyNodes(parts)) {
+    throw new Failure("too_large", `${name} is too long to read as a Word file. Save it as a PDF, or split it.`);
   }
   const convertImage = mammoth.images.imgElement(async () => ({ src: "" }));
-  const { value: html } = await mammoth.convertToHtml({ buffer: archive }, { convertImage, styleMap: STYLES });
+  const { value: html } = await mammoth.convertToHtml({ buffer: repack(parts) }, { convertImage, styleMap: STYLES });
   const body: Element = parseHTML(`<html><body>${html}</body></html>`).document.body;
   // Block by block, since turndown's time grows with the square of a document's length.
   const blocks = body.children.map((block) =>
     block.tagName === "TABLE" ? formatTable(readRows(block)) : turndown.turndown(block.outerHTML),
   );
-  const markdown = `${blocks.join("\n\n")}\n`;
+  const markdown = `${blocks.filter(Boolean).join("\n\n")}\n`;
   if (markdown.replaceAll("![picture]()", "").trim() === "") {
     throw new Failure("no_text", `${name} has no text. If it holds scans, save it as a PDF, and send that.`);
   }
   return { markdown, kind: `a Word document of ${formatCount(markdown.length, "character")}` };
+}
+
+function hasTooManyNodes(parts: Parts): boolean {
+  let count = 0;
+  for (const [path, xml] of Object.entries(parts)) {
+    if (!/^word\/(document|footnotes|endnotes|comments|numbering|styles)\d*\.xml$/.test(path)) continue;
+    for (const _node of xml.toString("latin1").matchAll(/<\w|="/g)) if (++count > MOST_NODES) return true;
+  }
+  return false;
 }
 
 /** A merged cell's text goes in its first place, and the others stay empty, so that columns keep in line. */

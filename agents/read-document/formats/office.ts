@@ -1,14 +1,7 @@
-import { zipSync } from "fflate";
 import type { AgentFile } from "../../../src/contract/agent.ts";
 import { Failure } from "../../shared/protocol.ts";
-import { readXmlParts } from "../../shared/zip.ts";
+import { type Parts, readXmlParts } from "../../shared/zip.ts";
 import { type Converted, damagedFile, unsupportedFile } from "../document.ts";
-
-/** An Office file's XML parts, and an uncompressed archive of them alone, so that no parser inflates anything. */
-export interface Package {
-  readonly parts: Readonly<Record<string, Buffer>>;
-  readonly archive: Buffer;
-}
 
 export async function readOffice(file: AgentFile, bytes: Buffer): Promise<Converted> {
   const explain = (error: unknown): never => {
@@ -16,13 +9,13 @@ export async function readOffice(file: AgentFile, bytes: Buffer): Promise<Conver
   };
   const parts = await readXmlParts(bytes, file.name).catch(explain);
   const read = await loadReader(file, Object.keys(parts));
-  return read(file, { parts, archive: Buffer.from(zipSync(parts, { level: 0 }).buffer) }).catch(explain);
+  return read(file, parts).catch(explain);
 }
 
 async function loadReader(
   file: AgentFile,
   paths: readonly string[],
-): Promise<(file: AgentFile, contents: Package) => Promise<Converted>> {
+): Promise<(file: AgentFile, parts: Parts) => Promise<Converted>> {
   const has = (start: string): boolean => paths.some((path) => path.startsWith(start));
   if (has("word/")) return (await import("./docx.ts")).readDocx;
   if (has("xl/workbook.xml")) return (await import("./xlsx.ts")).readXlsx;
