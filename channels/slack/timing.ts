@@ -2,7 +2,7 @@ export const TIMING = {
   callDeadlineMs: 30_000,
   firstBackoffMs: 500,
   /** Slack wants its receipt within three seconds, so an event waits this long at most for what must be looked up. */
-  lookupMs: 1500,
+  lookupMs: 2200,
   /** How long an `app_mention` waits for the `message` that has its files, before history is asked. */
   twinMs: 100,
 };

@@ -77,7 +77,7 @@ export class Directory {
     const { teamId = "" } = await this.self(signal);
     const ask = (): Promise<UsersInfoResponse> => this.#client.call("users.info", { user: id }, signal);
     // One broken connection should not turn a member away.
-    const { user = {} } = await ask().catch(ask);
+    const { user = {} } = await ask().catch((error: unknown) => (signal.aborted ? Promise.reject(error) : ask()));
     const isOfTeam = user.team_id === teamId || user.enterprise_user?.teams?.includes(teamId);
     return {
       id,
