@@ -12,8 +12,7 @@ export async function prepareFolders(layout: Layout, level: Level | undefined): 
   await Promise.all(roots.map((root) => mkdir(root, { recursive: true })));
   // This keeps the host's other users out, whatever the modes below.
   await chmod(dirname(layout.at("uploads").root), 0o700);
-  // A job may have locked its own folders.
-  await Promise.all(roots.map((root) => chmod(root, 0o755)));
+  await unlockFolders(layout);
 
   const uid = isRoot && level === "bubblewrap" ? NOBODY : process.getuid?.();
   if (isRoot) for (const area of ["workspace", "outputs"] as const) await handOver(layout.at(area), uid ?? 0);
@@ -29,6 +28,11 @@ export async function prepareFolders(layout: Layout, level: Level | undefined): 
   }
   // A result may still share its bytes with a reply that waits to be sent, so the model gets a copy of its own.
   for (const place of foreign) await withFile(place, (file) => replaceFile(place, chunksOf(file))).catch(passOver);
+}
+
+/** A job can take away the bridge's own way into the folders that it may write. */
+export async function unlockFolders(layout: Layout): Promise<void> {
+  await Promise.all(AREAS.map((area) => chmod(layout.at(area).root, area === "uploads" ? 0o755 : 0o770)));
 }
 
 /** Needed for a new folder, and after a restore or a change of level. The top goes last, as the sign that it is done. */

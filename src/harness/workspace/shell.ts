@@ -7,14 +7,19 @@ import { MAX_FILE_MB, MAX_STDOUT_MB, MAX_THREADS } from "../../sandbox/limits.ts
 import { realPaths } from "../../sandbox/paths.ts";
 import type { Folders } from "./folders.ts";
 import { AREAS, DATA_MOUNT, type Layout, SKILLS_MOUNT } from "./layout.ts";
+import { unlockFolders } from "./prepare.ts";
 
 /** Runs a command in the thread's sandbox, and gives its output and how it ended. */
 export type Shell = (command: string, signal: AbortSignal) => Promise<string>;
 
 // The command comes on stdin, which has no size limit. It writes to a real pipe, since /dev/stdout cannot be opened on
 // Node's sockets, and leads a process group, so that what it leaves in the background cannot hold that pipe open.
-const SCRIPT =
-  '{ set -m; (eval "$(cat)") 2>&1 & set +m; wait $!; code=$?; kill -9 -$!; exit $code; } 2>/dev/null | cat; exit $PIPESTATUS';
+const SCRIPT = [
+  "BASH_EXECUTION_STRING=$(cat)",
+  '{ set -m; (eval "$BASH_EXECUTION_STRING") 2>&1 & set +m',
+  "wait $!; code=$?; kill -9 -$!; exit $code; } 2>/dev/null | cat",
+  "exit $PIPESTATUS",
+].join("; ");
 
 export function createShell(folders: Folders): Shell {
   const { sandbox, threadDir, skills, limits, maxBytes } = folders.options;
@@ -83,6 +88,7 @@ export function createShell(folders: Folders): Shell {
       });
     const ending = await job.run({ stdin: localizeCommand(command, folders.layout), signal }).finally(job.release);
     signal.throwIfAborted();
+    await unlockFolders(folders.layout);
     return describe(ending, (await folders.usedBytes()) >= maxBytes);
   };
 }

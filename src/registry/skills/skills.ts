@@ -59,7 +59,10 @@ export function createSkills({ skillDirs, cacheDir, log }: SkillsOptions): Skill
     visited.add(dir);
     const names = readdirSync(dir).sort();
     // What lies within a skill is its own, even another SKILL.md.
-    if (names.includes("SKILL.md")) return add(dir, join(label, "SKILL.md"), builtIn);
+    if (names.includes("SKILL.md")) {
+      add(dir, join(label, "SKILL.md"), builtIn);
+      return;
+    }
     const misnamed = names.find((name) => /^skill\.md(?:\.txt)?$/i.test(name));
     if (misnamed !== undefined) throw new Error(`${join(label, misnamed)}: Rename it to SKILL.md.`);
     for (const name of depth < MAX_DEPTH ? names : []) {
