@@ -1,0 +1,112 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } from "@modelcontextprotocol/client";
+import type { Logger } from "pino";
+import type { McpServerConfig } from "../../config/mcp.ts";
+
+const GRACE_MS = 1000;
+const KEPT_STDERR_CHARS = 2000;
+/** Its input ends when the bridge does, however that happens. */
+const WATCHDOG = 'read -r line; kill -s TERM -- "-$1" && sleep 1 && kill -s KILL -- "-$1"';
+
+type Settings = Extract<McpServerConfig, { transport: "stdio" }>;
+
+/**
+ * MCP over a process's stdio. The client's own transport passes on more of the environment, and ends only the first
+ * process, which for `npx` is not the server.
+ */
+export class ProcessTransport implements Transport {
+  onclose?: () => void;
+  onerror?: (error: Error) => void;
+  onmessage?: (message: JSONRPCMessage) => void;
+  /** Why the process is gone, with its last words. */
+  ending = "It was stopped.";
+  readonly #settings: Settings;
+  readonly #log: Logger;
+  readonly #buffer = new ReadBuffer();
+  #child: ChildProcessWithoutNullStreams | undefined;
+  #ended: Promise<void> | undefined;
+
+  constructor(settings: Settings, log: Logger) {
+    this.#settings = settings;
+    this.#log = log;
+  }
+
+  async start(): Promise<void> {
+    const { command, args, env, cwd } = this.#settings;
+    const { PATH, HOME } = process.env;
+    const child = spawn(command, args, { cwd, env: { PATH, HOME, ...env }, detached: true });
+    if (child.pid !== undefined) this.#watch(child, child.pid);
+    await once(child, "spawn");
+  }
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    if (!this.#child) throw new Error(this.ending);
+    this.#child.stdin.write(serializeMessage(message));
+  }
+
+  async close(): Promise<void> {
+    const pid = this.#child?.pid;
+    this.#child?.stdin.end();
+    if (pid !== undefined) signalGroup(pid, "SIGTERM");
+    const last = setTimeout(() => this.#child?.kill("SIGKILL"), GRACE_MS);
+    await this.#ended;
+    clearTimeout(last);
+  }
+
+  #watch(child: ChildProcessWithoutNullStreams, pid: number): void {
+    const watchdog = spawn("/bin/sh", ["-c", WATCHDOG, "sh", String(pid)], {
+      env: { PATH: process.env.PATH },
+      stdio: ["pipe", "ignore", "ignore"],
+      detached: true,
+    });
+    watchdog.on("error", (error) => this.#log.warn({ error }, "this MCP server could outlive a crash of the bridge"));
+    let stderr = "";
+    child.stderr.setEncoding("utf8").on("data", (text: string) => {
+      stderr = (stderr + text).slice(-KEPT_STDERR_CHARS);
+      this.#log.debug({ text }, "the MCP server wrote to stderr");
+    });
+    child.stdout.on("data", (chunk: Buffer) => this.#read(chunk));
+    child.stdin.on("error", (error) => this.onerror?.(error));
+    const drained = new Promise((resolve) => child.once("close", resolve));
+    this.#child = child;
+    this.#ended = new Promise((resolve) => child.once("exit", resolve)).then(async () => {
+      this.#child = undefined;
+      signalGroup(pid, "SIGKILL");
+      watchdog.kill("SIGKILL");
+      // A process that left the group could hold the pipes open for ever.
+      await Promise.race([drained, sleep(GRACE_MS, undefined, { ref: false })]);
+      for (const pipe of child.stdio) pipe?.destroy();
+      const lastWords = stderr.trim().split("\n").slice(-5).join(" ");
+      this.ending = `It ended with ${child.signalCode ?? `code ${child.exitCode}`}. ${lastWords}`.trim();
+      this.onclose?.();
+    });
+  }
+
+  #read(chunk: Buffer): void {
+    try {
+      this.#buffer.append(chunk);
+    } catch (error) {
+      this.#log.warn({ error }, "the MCP server sent too large a message");
+      void this.close();
+    }
+    for (;;) {
+      try {
+        const message = this.#buffer.readMessage();
+        if (!message) return;
+        this.onmessage?.(message);
+      } catch {
+        this.#log.debug("the MCP server wrote a line that is not a message");
+      }
+    }
+  }
+}
+
+function signalGroup(leader: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(-leader, signal);
+  } catch {
+    // No member is left.
+  }
+}

@@ -1,0 +1,155 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Logger } from "pino";
+import type { McpServerConfig } from "../../config/mcp.ts";
+import { secretsOfServer } from "../../config/secrets.ts";
+import { type Tool, ToolError, type ToolResult } from "../../contract/tool.ts";
+import type { Connection, ListedTool } from "./connection.ts";
+import { toolName } from "./names.ts";
+import { Tokens } from "./oauth.ts";
+import { resultOf } from "./results.ts";
+
+export const TIMING = {
+  /** How long after a server's start a message may still wait for its tools. */
+  startMs: 5000,
+  /** `npx` may first have to download the server. */
+  connectMs: 120_000,
+  /** Since the call's start or its last report of progress. */
+  callMs: 300_000,
+  pingMs: 10_000,
+  firstRetryMs: 500,
+  /** A connection that lasts this long also resets the back-off. */
+  longestRetryMs: 60_000,
+};
+export type Timing = typeof TIMING;
+
+const LONGEST_REASON = 500;
+
+interface Options {
+  readonly name: string;
+  readonly allNames: readonly string[];
+  readonly settings: McpServerConfig;
+  readonly log: Logger;
+  readonly timing: Timing;
+}
+
+/** Keeps one server connected, and offers its tools while it is. */
+export class McpServer {
+  readonly allowedUsers: readonly string[];
+  readonly #options: Options;
+  readonly #tokens: Tokens | undefined;
+  readonly #secrets: readonly string[];
+  readonly #closing = new AbortController();
+  #connection: Connection | undefined;
+  #tools: Tool[] = [];
+  #started: Promise<void> | undefined;
+  #running: Promise<void> | undefined;
+
+  constructor(options: Options) {
+    const { settings } = options;
+    this.allowedUsers = settings.allowed_users;
+    this.#options = options;
+    this.#tokens = settings.transport !== "stdio" && settings.oauth ? new Tokens(settings.oauth) : undefined;
+    this.#secrets = secretsOfServer(settings);
+  }
+
+  start(): void {
+    this.#started ??= new Promise((resolve) => {
+      setTimeout(resolve, this.#options.timing.startMs).unref();
+      this.#running = this.#keepConnected(resolve).finally(resolve);
+    });
+  }
+
+  async tools(): Promise<Tool[]> {
+    this.start();
+    await this.#started;
+    return this.#connection ? this.#tools : [];
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await this.#running;
+  }
+
+  async #keepConnected(onAttempt: () => void): Promise<void> {
+    const { log, timing } = this.#options;
+    const { signal } = this.#closing;
+    for (let failures = 0; !signal.aborted; failures++) {
+      try {
+        if ((await this.#connectUntilLost(onAttempt)) > timing.longestRetryMs) failures = 0;
+      } catch (error) {
+        log.error({ reason: this.#reasonOf(error) }, "the MCP client failed");
+      }
+      onAttempt();
+      const waitMs = Math.min(timing.firstRetryMs * 2 ** failures, timing.longestRetryMs);
+      await sleep(waitMs, undefined, { signal, ref: false }).catch(() => undefined);
+    }
+  }
+
+  /** Resolves with how long it was connected, in milliseconds. */
+  async #connectUntilLost(onAttempt: () => void): Promise<number> {
+    const { settings, log, timing } = this.#options;
+    const { signal } = this.#closing;
+    const { Connection } = await import("./connection.ts");
+    if (signal.aborted) return 0;
+    let connectedMs: number | undefined;
+    const connection = new Connection({
+      settings,
+      tokens: this.#tokens,
+      timing,
+      log,
+      onTools: (listed) => {
+        if (connectedMs === undefined) log.info({ tools: listed.length }, "the MCP server is connected");
+        connectedMs ??= Date.now();
+        this.#connection = connection;
+        this.#tools = this.#toolsOf(listed);
+        onAttempt();
+      },
+    });
+    const cause = await connection.run(signal);
+    const lastedMs = Date.now() - (connectedMs ?? Date.now());
+    this.#connection = undefined;
+    onAttempt();
+    if (!signal.aborted) log.warn({ reason: this.#reasonOf(cause) }, "the MCP server is down, and will be tried again");
+    await connection.close();
+    return lastedMs;
+  }
+
+  #toolsOf(listed: readonly ListedTool[]): Tool[] {
+    const { name: server, allNames, settings } = this.#options;
+    const tools = [...new Map(listed.map((tool) => [tool.name, tool])).values()].sort((a, b) =>
+      a.name < b.name ? -1 : 1,
+    );
+    return tools.map(({ name, title, description, inputSchema: { $schema: _, ...schema } }) => ({
+      name: toolName(server, name, allNames),
+      description: description || title || name,
+      // OpenAI refuses an object schema that has no properties.
+      inputSchema: { ...schema, properties: schema.properties ?? {} },
+      needsApproval: settings.approval === "ask",
+      run: (input, { signal }) => this.#call(name, input, signal),
+    }));
+  }
+
+  async #call(name: string, input: Readonly<Record<string, unknown>>, signal: AbortSignal): Promise<ToolResult> {
+    const server = `The MCP server ${this.#options.name}`;
+    signal.throwIfAborted();
+    if (!this.#connection) throw new ToolError(`${server} is not connected. The call was not made.`);
+    const result = await this.#connection.call(name, input, signal).catch((error: unknown) => {
+      signal.throwIfAborted();
+      throw new ToolError(
+        `${server} gave no result: ${this.#reasonOf(error)}\nThe call may have taken effect all the same.`,
+      );
+    });
+    return resultOf(result, (text) => this.#scrub(text));
+  }
+
+  #reasonOf(error: unknown): string {
+    const cause = error instanceof Error && error.cause instanceof Error ? ` (${error.cause.message})` : "";
+    return this.#scrub(`${error instanceof Error ? error.message : String(error)}${cause}`).slice(0, LONGEST_REASON);
+  }
+
+  /** A server may quote what it was given. */
+  #scrub(text: string): string {
+    const secrets = [...this.#secrets, ...(this.#tokens?.secrets ?? [])].sort((a, b) => b.length - a.length);
+    return secrets.reduce((rest, secret) => rest.replaceAll(secret, "[secret]"), text);
+  }
+}

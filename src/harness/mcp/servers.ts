@@ -1,0 +1,39 @@
+import type { Logger } from "pino";
+import { type Asker, isInAudience } from "../../config/audience.ts";
+import type { Config } from "../../config/schema.ts";
+import type { Tool } from "../../contract/tool.ts";
+import { McpServer, TIMING, type Timing } from "./server.ts";
+
+/** The configured MCP servers. One that is down costs only its own tools. */
+export class McpServers {
+  readonly #servers: readonly McpServer[];
+
+  constructor(servers: Config["mcp_servers"], log: Logger, timing: Partial<Timing> = {}) {
+    const names = Object.keys(servers);
+    this.#servers = Object.entries(servers).map(
+      ([name, settings]) =>
+        new McpServer({
+          name,
+          settings,
+          allNames: names,
+          log: log.child({ mcp: name }),
+          timing: { ...TIMING, ...timing },
+        }),
+    );
+  }
+
+  /** Connects in the background. Without it, a server starts when someone may first use its tools. */
+  start(): void {
+    for (const server of this.#servers) server.start();
+  }
+
+  /** In the config's order, then by name. Waits only in the first seconds after a server's start. */
+  async toolsFor(asker: Asker): Promise<Tool[]> {
+    const allowed = this.#servers.filter((server) => isInAudience(server.allowedUsers, asker));
+    return (await Promise.all(allowed.map((server) => server.tools()))).flat();
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#servers.map((server) => server.close()));
+  }
+}

@@ -1,0 +1,166 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { execa } from "execa";
+import fc from "fast-check";
+import { pino } from "pino";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { mcpServers } from "../../../src/config/mcp.ts";
+import { ToolError } from "../../../src/contract/tool.ts";
+import { toolName } from "../../../src/harness/mcp/names.ts";
+import { McpServers } from "../../../src/harness/mcp/servers.ts";
+
+const fixtures = join(import.meta.dirname, "../../fixtures/mcp");
+const owner = { person: "telegram:1", isOwner: true };
+const stdio = (env = {}) => ({ command: process.execPath, args: ["server.mjs", "stdio"], env });
+const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 20 });
+const stateOf = async (pid) => (await execa("ps", ["-o", "stat=", "-p", String(pid)], { reject: false })).stdout.trim();
+
+function open(written, timing = {}) {
+  const lines = [];
+  const log = pino({}, { write: (line) => lines.push(line) });
+  const servers = new McpServers(mcpServers(fixtures).parse(written), log, {
+    startMs: 30_000,
+    firstRetryMs: 20,
+    ...timing,
+  });
+  onTestFinished(() => servers.close());
+  servers.start();
+  const names = async (asker = owner) => (await servers.toolsFor(asker)).map(({ name }) => name);
+  const call = async (name, input = {}, signal = new AbortController().signal) =>
+    (await servers.toolsFor(owner)).find((tool) => tool.name === `s_${name}`).run(input, { signal });
+  return { servers, names, call, lines };
+}
+
+async function remote(env = {}, port = "0") {
+  const child = spawn(process.execPath, ["server.mjs", "http", port], { cwd: fixtures, env });
+  onTestFinished(() => void child.kill("SIGKILL"));
+  const chosen = String(await once(child.stdout, "data")).trim();
+  return { port: chosen, url: `http://127.0.0.1:${chosen}` };
+}
+
+function notebook() {
+  const folder = mkdtempSync(join(tmpdir(), "deerbridge-mcp-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const NOTES = join(folder, "notes");
+  writeFileSync(NOTES, "");
+  return { env: { NOTES }, notes: () => readFileSync(NOTES, "utf8") };
+}
+
+describe.each(["stdio", "mcp", "sse"])("over %s", (kind) => {
+  it("lists, calls, cancels, and comes back from a crash without repeating the call", async () => {
+    const { env, notes } = notebook();
+    const host = kind === "stdio" ? undefined : await remote(env);
+    const { names, call } = open({
+      s: host ? { url: `${host.url}/${kind}`, headers: { "X-Team": "blue" } } : stdio(env),
+    });
+
+    expect((await names()).join(" ")).toBe("s_about s_crash s_echo s_fail s_grow s_hang s_picture s_revoke");
+    expect(await call("echo", { text: "héllo" })).toBe("héllo");
+    if (host) expect(JSON.parse(await call("about")).headers["x-team"]).toBe("blue");
+    expect(await call("picture")).toEqual({
+      text: "A dot.",
+      images: [{ bytes: Buffer.of(1, 2, 3), mediaType: "image/png" }],
+    });
+    await expect(call("fail")).rejects.toEqual(new ToolError("No such row."));
+    await expect(call("echo", { text: 1 })).rejects.toThrow(ToolError);
+    await call("grow");
+    await eventually(async () => expect(await names()).toContain("s_grown"));
+
+    const stop = new AbortController();
+    const hanging = call("hang", {}, stop.signal);
+    await eventually(() => expect(notes()).toBe("hang\n"));
+    stop.abort(new Error("Stopped."));
+    await expect(hanging).rejects.toBe(stop.signal.reason);
+    await eventually(() => expect(notes()).toBe("hang\ncancelled\n"));
+
+    await expect(call("crash")).rejects.toThrow("may have taken effect");
+    if (host) await remote(env, host.port);
+    await eventually(async () => expect(await call("echo", { text: "back" })).toBe("back"));
+    expect(notes()).toBe("hang\ncancelled\ncrash\n");
+  });
+});
+
+it.each([
+  ["mcp", { client_id: "bridge", client_secret: "client-secret" }],
+  ["sse", { grant_type: "refresh_token", refresh_token: "refresh-0" }],
+])("gets, hides and renews an OAuth token for /%s", async (path, keys) => {
+  const { url } = await remote({ AUTH: "oauth" });
+  const { call } = open({ s: { url: `${url}/${path}`, oauth: { token_url: `${url}/token`, ...keys } } });
+  expect(JSON.parse(await call("about"))).toMatchObject({ grants: 1, headers: { authorization: "Bearer [secret]" } });
+  await call("revoke");
+  expect(JSON.parse(await call("about")).grants).toBe(2);
+});
+
+it("gives a process only its own environment, and its tools only to its audience", async () => {
+  const { servers, names, call } = open({
+    s: stdio({ MODE: "quiet", API_TOKEN: "hunter2hunter2" }),
+    t: { ...stdio(), approval: "allow", allowed_users: ["telegram:2"] },
+  });
+  const { PATH, HOME } = process.env;
+  expect(JSON.parse(await call("about")).env).toEqual({ PATH, HOME, MODE: "quiet", API_TOKEN: "[secret]" });
+  const firstTool = async (asker) => (await servers.toolsFor(asker))[0];
+  expect(await firstTool(owner)).toMatchObject({ name: "s_about", needsApproval: true });
+  expect(await firstTool({ person: "telegram:2", isOwner: false })).toMatchObject({
+    name: "t_about",
+    needsApproval: false,
+  });
+  expect(await names({ person: "slack:2", isOwner: false })).toEqual([]);
+});
+
+it("loses only the tools of servers that are missing, broken or silent, and logs why", async () => {
+  const node = (code) => ({ command: process.execPath, args: ["-e", code] });
+  const broken = {
+    missing: { command: "./nothing" },
+    broken: node("console.error('No licence.')"),
+    silent: node("process.stdin.resume()"),
+  };
+  const { names, lines } = open({ ...broken, s: stdio() }, { startMs: 100, firstRetryMs: 5000 });
+  await eventually(async () => expect(await names()).toHaveLength(8));
+  await eventually(() => expect(lines.join()).toContain("It ended with code 0. No licence."));
+  expect(lines.join()).toContain("ENOENT");
+});
+
+it("gives up on a call that hangs, and keeps the server", async () => {
+  const { call } = open({ s: stdio() }, { callMs: 1000 });
+  await expect(call("hang")).rejects.toThrow("timed out");
+  expect(await call("echo", { text: "still here" })).toBe("still here");
+});
+
+describe("a server behind a launcher, deaf to SIGTERM", () => {
+  const stubborn = { s: { command: "sh", args: ["-c", '"$0" server.mjs stdio stubborn; true', process.execPath] } };
+
+  it("ends on close", async () => {
+    const { servers, call } = open(stubborn);
+    const { pid } = JSON.parse(await call("about"));
+    await servers.close();
+    await eventually(async () => expect(await stateOf(pid)).toMatch(/^(Z|$)/));
+  });
+
+  it("ends when the bridge is killed", async () => {
+    const config = JSON.stringify(mcpServers(fixtures).parse(stubborn));
+    const bridge = spawn(process.execPath, ["--import", "tsx", join(fixtures, "bridge.ts"), config]);
+    onTestFinished(() => void bridge.kill("SIGKILL"));
+    const { pid } = JSON.parse(String(await once(bridge.stdout, "data")));
+    expect(await stateOf(pid)).toMatch(/^[RSD]/);
+    bridge.kill("SIGKILL");
+    await eventually(async () => expect(await stateOf(pid)).toMatch(/^(Z|$)/));
+  });
+});
+
+it("names tools safely, and no two alike", () => {
+  const word = fc.string({
+    unit: fc.constantFrom("a", "_", ".", "1", "文", "a".repeat(30)),
+    minLength: 1,
+    maxLength: 4,
+  });
+  const words = fc.uniqueArray(word, { maxLength: 12 });
+  const property = fc.property(words, words, (servers, tools) => {
+    const names = servers.flatMap((server) => tools.map((tool) => toolName(server, tool, servers)));
+    expect(new Set(names).size).toBe(names.length);
+    expect(names.filter((name) => !/^[a-z_][\w-]{0,63}$/.test(name))).toEqual([]);
+  });
+  fc.assert(property, { seed: 1 });
+});
