@@ -1,0 +1,130 @@
+import { afterEach, beforeEach, describe, expect, it } from "vitest";
+import { FakeModel } from "../../fakes/model.ts";
+import { modelAt, resultsOf, user } from "./setup.ts";
+
+let fake: FakeModel;
+beforeEach(async () => {
+  fake = await FakeModel.start();
+});
+afterEach(() => fake.close());
+
+describe("answers", () => {
+  it("streams over one connection, with the provider's usage or an estimate", async () => {
+    const { ask, shown } = modelAt(fake.url);
+    fake.reply(
+      { chunks: ["One", " two"], tokens: { input: 7, output: 2 } },
+      { text: "x".repeat(400), tokens: null, finish: "length" },
+    );
+    expect(await ask()).toMatchObject({ text: "One two", tokens: { input: 7, output: 2 } });
+    expect(shown).toEqual(["One", "One two"]);
+    expect(await ask()).toMatchObject({ ending: "cut off", tokens: { output: 101 } });
+    expect(fake.connections).toBe(1);
+  });
+
+  it("mends ids that are missing, repeated or unportable, and marks input that is no object", async () => {
+    const { ask } = modelAt(fake.url);
+    const written = [
+      ["a", {}],
+      ["a", '{"city":'],
+      [null, ""],
+      ["functions.weather:0", "[1]"],
+      ["", '"{\\"a\\":1}"'],
+    ];
+    fake.respond(() => ({ calls: written.map(([id, input]) => ({ name: "weather", id, input })) }));
+    const first = await ask();
+    const second = await ask([user("Hi"), first.message, resultsOf(first)]);
+    expect(first.calls.map(({ input }) => input)).toEqual([{}, undefined, {}, undefined, { a: 1 }]);
+    const ids = [...first.calls, ...second.calls].map(({ id }) => id);
+    expect(new Set(ids.filter((id) => /^\w+$/.test(id))).size).toBe(10);
+  });
+
+  it("leaves an empty answer out of the next request", async () => {
+    const { ask } = modelAt(fake.url);
+    fake.reply({ reasoning: "Hm.", text: "\n" });
+    await ask([user("Hi"), (await ask()).message, user("Well?")]);
+    expect(fake.requests[1].messages.map(({ role }) => role)).toEqual(["user", "user"]);
+  });
+
+  it("sends reasoning back until the server refuses it", async () => {
+    const { ask } = modelAt(fake.url);
+    fake.reply(
+      { reasoning: "Hm.", text: "Yes" },
+      { status: 400, error: "property 'reasoning_content' is unsupported" },
+    );
+    await ask([user("Hi"), (await ask()).message, user("Sure?")]);
+    expect(fake.requests.slice(1).map(({ messages }) => messages[1].reasoning_content)).toEqual(["Hm.", undefined]);
+  });
+
+  it("holds back a thinking model's text until its block closes, and learns this of a model not marked so", async () => {
+    fake.respond(() => ({ chunks: ["Hm.", "</th", "ink>\nYes"] }));
+    const marked = modelAt(fake.url, { supports_thinking: true });
+    expect(JSON.stringify(await marked.ask())).not.toContain("Hm.");
+    expect(marked.shown).toEqual(["Yes"]);
+    const { ask, shown } = modelAt(fake.url);
+    await ask();
+    await ask();
+    expect(shown).toEqual(["Hm.", "", "Yes", "Yes"]);
+  });
+
+  it("is refused for a call with no result", async () => {
+    const { ask } = modelAt(fake.url);
+    fake.reply({ calls: [{ name: "weather" }] });
+    await expect(ask([user("Hi"), (await ask()).message, user("And?")])).rejects.toMatchObject({ failure: "refused" });
+    expect(fake.refusals).toEqual(["These tool calls have no tool message: call_1."]);
+  });
+});
+
+describe("outages", () => {
+  it("are retried, and the text starts again", async () => {
+    const { ask, shown } = modelAt(fake.url);
+    fake.reply(
+      { status: 429, retryAfterSeconds: 0 },
+      { status: 503 },
+      { text: "Par", drop: true },
+      { error: "Overloaded" },
+      "Whole",
+    );
+    expect((await ask()).text).toBe("Whole");
+    expect(shown.at(-1)).toBe("Whole");
+  });
+
+  it.each([
+    [{ status: 500 }, 5],
+    [{ status: 429, retryAfterSeconds: 3600 }, 1],
+    [{ status: 429, error: { message: "Check your plan.", code: "insufficient_quota" } }, 1],
+  ])("such as %j end after %i requests", async (answer, requests) => {
+    fake.respond(() => answer);
+    await expect(modelAt(fake.url).ask()).rejects.toMatchObject({ name: "ModelError", failure: "unavailable" });
+    expect(fake.requests).toHaveLength(requests);
+  });
+
+  it("name a server that is not running", async () => {
+    await fake.close();
+    await expect(modelAt(fake.url).ask()).rejects.toMatchObject({
+      failure: "unavailable",
+      message: expect.stringContaining("ECONNREFUSED"),
+    });
+  });
+
+  it.each([
+    [{ stall: true }, { firstTokenMs: 50 }],
+    [{ wait: new Promise(() => {}) }, { firstTokenMs: 50 }],
+    [{ text: "Par", stall: true }, { nextTokenMs: 50 }],
+  ])("include silence: %j", async (answer, timing) => {
+    fake.reply(answer);
+    await expect(modelAt(fake.url, {}, timing).ask()).rejects.toMatchObject({ failure: "stalled" });
+  });
+
+  it.each([
+    { text: "Par", stall: true },
+    { status: 429, retryAfterSeconds: 80 },
+  ])("end on abort: %j", async (answer) => {
+    const stop = new AbortController();
+    fake.reply(answer);
+    const asking = modelAt(fake.url).ask(undefined, stop.signal);
+    await fake.waitFor((requests) => requests.length);
+    setTimeout(() => stop.abort("stopped"), 20);
+    await expect(asking).rejects.toBe("stopped");
+    await fake.waitFor(() => fake.abandoned === (answer.stall ? 1 : 0));
+  });
+});
