@@ -1,4 +1,5 @@
 // The one place that wires channels and parts together.
+
 import { join } from "node:path";
 import type { Logger } from "pino";
 import { platforms } from "../channels/platforms.ts";
@@ -8,9 +9,11 @@ import type { Channel } from "./contract/channel.ts";
 import { Outbox } from "./delivery/outbox.ts";
 import { Connection } from "./intake/connection.ts";
 import { FloodMeter } from "./intake/flood.ts";
+import { LEAD_AGENT } from "./registry/calls.ts";
 import { createRegistry, type Registry } from "./registry/registry.ts";
-import { LEAD_AGENT } from "./router/choose.ts";
-import { createRunner, type RunAgent } from "./runners/run-agent.ts";
+import { createSkills } from "./registry/skills/skills.ts";
+import type { RunAgent } from "./runners/context.ts";
+import { createRunner } from "./runners/run-agent.ts";
 import { createSandbox, type Sandbox } from "./sandbox/sandbox.ts";
 import { Scheduler } from "./scheduler/scheduler.ts";
 import { noticeWaiting } from "./scheduler/waiting-notice.ts";
@@ -44,6 +47,12 @@ export interface Bridge {
   stop(graceMs?: number): Promise<void>;
 }
 
+interface Runner {
+  readonly sandbox: Sandbox;
+  readonly runAgent: RunAgent;
+  close(): Promise<void>;
+}
+
 /** Another process serves these conversations. */
 export class AlreadyRunning extends Error {
   override readonly name = "AlreadyRunning";
@@ -62,19 +71,36 @@ export function openChannels(config: Config, log: Logger): Promise<ServedChannel
   );
 }
 
-export function openAgents(config: Config, log: Logger): { registry: Registry; sandbox: Sandbox; runAgent: RunAgent } {
+export function openRegistry(config: Config, log: Logger): Registry {
+  const models = config.models.map(({ name }) => name);
+  const skillsFrom = { skillDirs: config.skill_dirs, cacheDir: join(config.state_dir, "skills"), log };
+  const skills = models.length > 0 ? createSkills(skillsFrom) : undefined;
+  return createRegistry({ agentDirs: config.agent_dirs, models, skills: skills && (() => skills.all()), log });
+}
+
+/** The caller closes it. */
+export async function openRunner(config: Config, registry: Registry, log: Logger): Promise<Runner> {
   const { isolation, timeout_seconds, memory_mb } = config.sandbox;
-  const registry = createRegistry({ agentDirs: config.agent_dirs, log });
   const scratchDir = join(config.state_dir, "sandbox");
   const sandbox = createSandbox({ isolation, scratchDir, hidden: config.private_paths, log });
   const defaults = { timeoutSeconds: timeout_seconds, memoryMb: memory_mb };
-  return { registry, sandbox, runAgent: createRunner({ sandbox, defaults, log }) };
+  const llm =
+    config.models.length > 0
+      ? (await import("./runners/llm/runner.ts")).openLlmRunner({ config, registry, sandbox, log })
+      : undefined;
+  return {
+    sandbox,
+    runAgent: createRunner({ sandbox, defaults, llm, log }),
+    async close() {
+      await Promise.all([sandbox.close(), llm?.close()]);
+    },
+  };
 }
 
 export async function startBridge({ config, store, log, chat, print, ...options }: BridgeOptions): Promise<Bridge> {
   const channels = new Map(options.channels.map(({ name, channel }) => [name, channel]));
   const scope: Scope = { channels: [...channels.keys()], chat };
-  const { registry, sandbox, runAgent } = openAgents(config, log);
+  const registry = openRegistry(config, log);
   if (config.default_agent !== LEAD_AGENT && !registry.agent(config.default_agent)) {
     throw new ConfigError(
       `default_agent names ${config.default_agent}, which does not exist. See: deerbridge agent list`,
@@ -86,6 +112,8 @@ export async function startBridge({ config, store, log, chat, print, ...options 
     throw new AlreadyRunning(`Another deerbridge is already running on ${what}. Stop it first.`);
   }
 
+  const runner = await openRunner(config, registry, log);
+  const { sandbox, runAgent } = runner;
   const connections = new Map<string, Connection>();
   for (const { name, channel, settings } of options.channels) {
     const { openGroups, helpNote } = channel;
@@ -123,7 +151,7 @@ export async function startBridge({ config, store, log, chat, print, ...options 
       await Promise.all([...[...connections.values()].map((connection) => connection.stop()), scheduler.stop(graceMs)]);
       await outbox.stop(graceMs);
       running.abort();
-      await Promise.all([sandbox.close(), janitor.settled()]);
+      await Promise.all([runner.close(), janitor.settled()]);
       letGo();
     },
   };

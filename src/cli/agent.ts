@@ -1,13 +1,14 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, mkdtemp, rm, stat } from "node:fs/promises";
-import { basename, join, resolve } from "node:path";
+import { rm, stat } from "node:fs/promises";
+import { basename, resolve } from "node:path";
 import { printable } from "../../channels/terminal/render.ts";
 import { saveCopy } from "../../channels/terminal/save.ts";
-import { openAgents } from "../bridge.ts";
+import { openRegistry, openRunner } from "../bridge.ts";
 import { ConfigError } from "../config/error.ts";
 import { nearest } from "../config/nearest.ts";
 import type { LocalFile } from "../contract/run.ts";
 import { textAfterCallWord } from "../registry/calls.ts";
+import { scratchFolder } from "../store/folders.ts";
 import { mediaTypeOf } from "../store/media-type.ts";
 import { type GlobalOptions, inputFiles, openContext, print, untilInterrupted } from "./context.ts";
 import { TERMINAL_PERSON, userName } from "./terminal.ts";
@@ -20,7 +21,7 @@ interface RunOptions extends GlobalOptions {
 
 export async function listAgents(options: GlobalOptions): Promise<number> {
   const { config, log } = await openContext(options);
-  const agents = openAgents(config, log).registry.agents();
+  const agents = openRegistry(config, log).agents();
   const rows = agents.map(({ name, chatCommand, description }) => [
     name,
     chatCommand ? `/${chatCommand}` : "",
@@ -35,7 +36,7 @@ export async function runOneAgent(name: string, text: string, options: RunOption
   const fields = parseInput(options.input);
   const files = await Promise.all(inputFiles(options.file).map(describe));
   const { config, log } = await openContext(options);
-  const { registry, sandbox, runAgent } = openAgents(config, log);
+  const registry = openRegistry(config, log);
   const agent = registry.agent(name);
   if (!agent) {
     const near = nearest(
@@ -47,8 +48,11 @@ export async function runOneAgent(name: string, text: string, options: RunOption
     );
   }
 
-  await mkdir(config.state_dir, { recursive: true, mode: 0o700 });
-  const resultDir = await mkdtemp(join(config.state_dir, "run-"));
+  if (agent.kind === "llm")
+    throw new ConfigError(`${name} works in a thread. Use: deerbridge chat, then /agent use ${name}`);
+
+  const runner = await openRunner({ ...config, models: [] }, registry, log);
+  const resultDir = await scratchFolder(config.state_dir);
   const note = (line: string): void => void process.stderr.write(`${printable(line)}\n`);
   try {
     const sender = { id: TERMINAL_PERSON, name: userName() };
@@ -58,16 +62,20 @@ export async function runOneAgent(name: string, text: string, options: RunOption
       fields,
       files,
       sender,
+      isOwner: true,
       resultDir,
     };
-    const outcome = await runAgent(agent, request, { signal: untilInterrupted(), emit: (event) => note(event.text) });
+    const outcome = await runner.runAgent(agent, request, {
+      signal: untilInterrupted(),
+      emit: (event) => event.type === "progress" && note(event.text),
+    });
     for (const file of outcome.files) note(`Saved ${await saveCopy(file, resolve(options.out))}`);
     for (const skipped of outcome.skipped) note(`Not saved, being a link, a special file or past a limit: ${skipped}`);
     if (outcome.result.status === "failed" && outcome.diagnostics !== "") note(outcome.diagnostics.trimEnd());
     print(JSON.stringify(outcome.result, undefined, 2));
     return outcome.result.status === "success" ? 0 : 1;
   } finally {
-    await sandbox.close();
+    await runner.close();
     await rm(resultDir, { recursive: true, force: true });
   }
 }

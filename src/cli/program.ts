@@ -31,6 +31,11 @@ export function createProgram(exit: (code: number) => void): Command {
     .option("--json", "print one JSON object")
     .action(async (words, options) => exit(await (await import("./ask.ts")).ask(words.join(" "), plus(options))));
 
+  program
+    .command("slack-manifest")
+    .description("Print the manifest of a Slack app for this bridge.")
+    .action(async (options) => exit(await (await import("./slack-manifest.ts")).printSlackManifest(plus(options))));
+
   const agent = program.command("agent").description("List and run agents.");
   agent
     .command("list")

@@ -7,13 +7,15 @@ export interface Call extends Turn {
   readonly args: string;
   readonly message: IncomingMessage;
   /** Every command, this one included. */
-  readonly menu: readonly MenuCommand[];
+  readonly menu: readonly Command[];
 }
 
 /** A command runs inside the transaction that stores its message, so it happens exactly once. */
 export interface Command extends MenuCommand {
   /** It asks for work, as a plain message does, rather than acting on the conversation. */
   readonly isRequest?: boolean;
+  /** /skills lists it, and /help does not. */
+  readonly isSkill?: boolean;
   /** The arguments that a platform may suggest. */
   options?(offer: Offer, caller: Caller): string[];
   run(call: Call): Promise<void>;

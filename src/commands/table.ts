@@ -1,23 +1,47 @@
 import type { Agent } from "../registry/agent.ts";
-import { enqueueMessage } from "../router/enqueue.ts";
+import type { Skill } from "../registry/skills/skills.ts";
+import { enqueueErrand, enqueueMessage } from "../router/enqueue.ts";
 import type { Offer } from "../router/turn.ts";
 import { agent } from "./builtin/agent.ts";
+import { compact } from "./builtin/compact.ts";
 import { deleteThread } from "./builtin/delete.ts";
 import { files } from "./builtin/files.ts";
 import { help, start } from "./builtin/help.ts";
+import { memory } from "./builtin/memory.ts";
+import { model, models } from "./builtin/model.ts";
 import { newThread } from "./builtin/new.ts";
 import { retry } from "./builtin/retry.ts";
+import { skills } from "./builtin/skills.ts";
 import { status } from "./builtin/status.ts";
 import { stop } from "./builtin/stop.ts";
 import { whoami } from "./builtin/whoami.ts";
 import type { Command } from "./command.ts";
 
-const BUILT_IN: readonly Command[] = [help, newThread, status, stop, retry, agent, files, whoami, deleteThread, start];
+const BUILT_IN: readonly Command[] = [
+  ...[help, newThread, status, stop, retry, agent, model, models],
+  ...[skills, memory, compact, files, whoami, deleteThread, start],
+];
 
-/** The one table behind parsing, /help and every platform's menu. */
-export function commandTable({ registry }: Offer): Command[] {
-  const ofAgents = registry.agents().flatMap(commandOf);
-  return [...BUILT_IN, ...ofAgents.filter(({ name }) => !BUILT_IN.some((builtIn) => builtIn.name === name))];
+/** The one table behind parsing, /help and every platform's menu. Of two commands with one name, the earlier stays. */
+export function commandTable({ config, registry }: Offer): Command[] {
+  const ofSkills = config.models.length > 0 ? registry.skills().map(commandOfSkill) : [];
+  const table = new Map<string, Command>();
+  for (const command of [...BUILT_IN, ...registry.agents().flatMap(commandOf), ...ofSkills]) {
+    if (!table.has(command.name)) table.set(command.name, command);
+  }
+  return [...table.values()];
+}
+
+function commandOfSkill({ name, description }: Skill): Command {
+  return {
+    name: name.toLowerCase(),
+    description,
+    usage: "TEXT",
+    isRequest: true,
+    isSkill: true,
+    takesFiles: true,
+    run: (call) => enqueueErrand(call, call.message, call.args, { type: "skill", name }),
+  };
 }
 
 function commandOf(agent: Agent): Command[] {

@@ -19,6 +19,7 @@ export interface RunRequest {
   readonly quotes?: readonly { readonly author: string; readonly text: string }[];
   /** `id` is the person, as `channel:id`. */
   readonly sender: { readonly id: string; readonly name: string };
+  readonly isOwner: boolean;
   /** What the agent gave with the question that `text` answers. */
   readonly state?: unknown;
   /** A folder that no sandbox can write to. The runner makes it if need be, and puts the agent's files there. */
@@ -30,14 +31,27 @@ export interface RunContext {
   emit(event: RunEvent): void;
 }
 
-/** `text` is one line of plain text. */
-export type RunEvent = { readonly type: "progress"; readonly text: string };
+export type RunEvent =
+  /** One line of plain text on what is at work. */
+  | { readonly type: "progress"; readonly text: string }
+  /** The whole answer so far, in Markdown. */
+  | { readonly type: "text"; readonly text: string }
+  | { readonly type: "todos"; readonly todos: readonly Todo[] };
+
+export interface Todo {
+  readonly content: string;
+  readonly status: "pending" | "in_progress" | "completed";
+}
 
 /** How a run ended. A runner reports every failure of the agent this way, and rejects only for a fault of the bridge. */
 export interface RunOutcome {
   /** A failure's `detail` is plain text that anyone may read: the bridge puts no path or trace in it. */
   readonly result: AgentResult;
   readonly files: readonly LocalFile[];
+  /** The thread's `outputs` holds them already. */
+  readonly areFilesInThread?: boolean;
+  /** Answers to its question, to be offered as buttons. */
+  readonly options?: readonly string[];
   /** Names in the output folder that were not taken: links, special files, and those past a limit. */
   readonly skipped: readonly string[];
   /** The end of stderr, or the sandbox's own complaint. For owners only. */

@@ -21,7 +21,7 @@ export interface DraftParts {
 }
 
 /** A quick answer is one message, with nothing before it. */
-const QUIET_MS = 2000;
+const QUIET_MS = 800;
 const CALL_TIMEOUT_MS = 10_000;
 
 /**
@@ -35,13 +35,14 @@ export class Draft {
   /** What each message shows now, to skip edits that change nothing. */
   readonly #shown: string[] = [];
   readonly #closed = new AbortController();
-  #notBeforeMs = Date.now() + QUIET_MS;
+  #notBeforeMs: number;
   #pending?: string;
   #writing?: Promise<void>;
 
   constructor(parts: DraftParts) {
     this.#parts = parts;
     this.#ids = [...parts.ids];
+    this.#notBeforeMs = Date.now() + Math.min(QUIET_MS, 4 * (parts.channel.edits?.intervalMs(parts.to) ?? 0));
   }
 
   /** `markdown` is the whole text so far. */

@@ -1,6 +1,6 @@
 import type { Logger } from "pino";
 import type { Channel } from "../contract/channel.ts";
-import { Lanes } from "../store/lanes.ts";
+import { Lanes } from "../shared/lanes.ts";
 import { conversationsIn, isInScope, type Scope } from "../store/processes.ts";
 import { getConversation } from "../store/records/conversations.ts";
 import { nextReply } from "../store/records/replies.ts";

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type Channel, ChannelError, type Outgoing, type Sending } from "../contract/channel.ts";
 import type { Address, MessageId } from "../contract/incoming.ts";
 import type { LocalFile } from "../contract/run.ts";
 import { say } from "../messages/en.ts";
+import { scratchFolder } from "../store/folders.ts";
 import type { ReplyContent, TextContent } from "../store/records/replies.ts";
 import { everyPiece, piecesOf } from "./pieces.ts";
 
@@ -72,7 +73,7 @@ function fileSend({ files }: Channel, file: LocalFile): Send {
 
 function wholeAnswerSend(channel: Channel, { markdown }: TextContent, stateDir: string): Send {
   return async (to, sending) => {
-    const folder = await mkdtemp(join(stateDir, "answer-"));
+    const folder = await scratchFolder(stateDir);
     try {
       const name = say.sending.wholeAnswerName;
       const file = { path: join(folder, name), name, mediaType: "text/markdown", bytes: Buffer.byteLength(markdown) };

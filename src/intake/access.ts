@@ -2,9 +2,8 @@ import type { ChannelConfig } from "../config/schema.ts";
 import type { IncomingMessage } from "../contract/incoming.ts";
 import type { Caller } from "../router/turn.ts";
 import { formerChat } from "../store/records/moves.ts";
-import { listPeople, standingOf } from "../store/records/people.ts";
+import { standingOf } from "../store/records/people.ts";
 import type { Tx } from "../store/store.ts";
-import type { Db } from "../store/tables.ts";
 
 /** A channel as the gate sees it. */
 export interface Gate {
@@ -33,16 +32,6 @@ export async function admit(
     (!event.isDirect && groups.some((group) => gate.openGroups?.includes(group))) ||
     (!event.isDirect && (await isOpenChat(tx, gate, event.address.chat)));
   return isAdmitted ? { person, id, name, isOwner } : undefined;
-}
-
-/** As `channel:id`. */
-export async function ownersOf(db: Db, { channel, settings }: Gate): Promise<string[]> {
-  const owners = new Set(settings.owners.map((id) => `${channel}:${id}`));
-  for (const { person, standing } of await listPeople(db)) {
-    if (standing === "revoked") owners.delete(person);
-    if (standing === "owner" && person.startsWith(`${channel}:`)) owners.add(person);
-  }
-  return [...owners];
 }
 
 async function isOpenChat(tx: Tx, { channel, settings: { allowed_chats } }: Gate, chat: string): Promise<boolean> {

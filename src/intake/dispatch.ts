@@ -1,3 +1,4 @@
+import type { Command } from "../commands/command.ts";
 import { parseCommand } from "../commands/parse.ts";
 import { commandTable } from "../commands/table.ts";
 import type { IncomingChoice, IncomingMessage } from "../contract/incoming.ts";
@@ -6,7 +7,10 @@ import { enqueueMessage } from "../router/enqueue.ts";
 import { answer, type Turn } from "../router/turn.ts";
 import { findPress } from "../store/records/buttons.ts";
 import { isFirstIn } from "../store/records/expiring.ts";
+import { findQuestion } from "../store/records/questions.ts";
+import { ANSWER_BUTTONS } from "../tasks/ending.ts";
 import { PAIRING_BUTTONS, pressPairing } from "./pairing.ts";
+import { pressAnswer } from "./press-answer.ts";
 
 /** Hands an admitted event to its command, its button's handler or its thread's queue. */
 export function dispatch(turn: Turn, event: IncomingMessage | IncomingChoice): Promise<void> {
@@ -17,7 +21,14 @@ async function dispatchMessage(turn: Turn, message: IncomingMessage): Promise<vo
   const menu = commandTable(turn);
   const parsed = parseCommand(message.text, menu);
   if (!parsed) return enqueueMessage(turn, message);
-  if ("suggestion" in parsed) return answer(turn, say.command.nearMiss(parsed.suggestion));
+  if ("suggestion" in parsed) {
+    // A password may look like a mistyped command.
+    const question = await findQuestion(turn.tx.db, {
+      threadId: turn.conversation.thread_id ?? "",
+      person: turn.caller.person,
+    });
+    return question?.secret ? enqueueMessage(turn, message) : answer(turn, say.command.nearMiss(parsed.suggestion));
+  }
   const { command, args } = parsed;
   if (!mayUse(turn, command.name)) return answer(turn, say.command.ownersOnly(command.name));
   const via = turn.via && command.personal && !turn.isDirect ? { ...turn.via, isPrivate: true } : turn.via;
@@ -36,8 +47,8 @@ async function dispatchPress(turn: Turn, { choiceId, on }: IncomingChoice): Prom
   if (!isTheirs || !mayUse(turn, press.handler)) return refuse(say.command.notYourButton(caller.name));
   await press.useUp();
   const command = commandTable(turn).find(({ name }) => name === press.handler);
-  const outcome =
-    press.handler === PAIRING_BUTTONS ? pressPairing(tx, press.value) : command?.press?.(turn, press.value);
+  const handlers: Record<string, Command["press"]> = { [PAIRING_BUTTONS]: pressPairing, [ANSWER_BUTTONS]: pressAnswer };
+  const outcome = (handlers[press.handler] ?? command?.press)?.(turn, press.value);
   await answer(command?.personal ? aside : turn, (await outcome) ?? say.command.buttonExpired, { replaces: [on] });
 }
 

@@ -1,15 +1,16 @@
 import { createHash, randomBytes } from "node:crypto";
 import type { IncomingMessage } from "../contract/incoming.ts";
 import { expiring } from "../store/records/expiring.ts";
+import { ownersOf } from "../store/records/owners.ts";
 import { setStanding, standingOf } from "../store/records/people.ts";
 import type { Tx } from "../store/store.ts";
-import { type Gate, ownersOf } from "./access.ts";
+import type { Gate } from "./access.ts";
 
 export const OWNER_CODE_LIFE_MS = 3_600_000;
 
 /** A code that makes whoever sends it the owner. Undefined if the channel has one. */
 export async function issueOwnerCode(tx: Tx, gate: Gate): Promise<string | undefined> {
-  if ((await ownersOf(tx.db, gate)).length > 0) return undefined;
+  if ((await ownersOf(tx.db, gate.channel, gate.settings.owners)).length > 0) return undefined;
   const code = randomBytes(16).toString("hex");
   await expiring<true>(tx, "owner-code").set(keyOf(gate, code), true, OWNER_CODE_LIFE_MS);
   return code;
@@ -25,7 +26,11 @@ export async function redeemOwnerCode(tx: Tx, gate: Gate, code: string, { sender
   const codes = expiring<true>(tx, "owner-code");
   const person = `${gate.channel}:${sender.id}`;
   if (!(await codes.get(keyOf(gate, code)))) return false;
-  if ((await standingOf(tx.db, person)) === "revoked" || (await ownersOf(tx.db, gate)).length > 0) return false;
+  if (
+    (await standingOf(tx.db, person)) === "revoked" ||
+    (await ownersOf(tx.db, gate.channel, gate.settings.owners)).length > 0
+  )
+    return false;
   await codes.delete(keyOf(gate, code));
   await setStanding(tx, person, "owner", sender.name);
   return true;

@@ -2,14 +2,16 @@ import { randomInt } from "node:crypto";
 import type { Keyv } from "keyv";
 import type { IncomingMessage } from "../contract/incoming.ts";
 import { say } from "../messages/en.ts";
+import type { Turn } from "../router/turn.ts";
 import { cancelTasks } from "../scheduler/cancel.ts";
 import { offerButtons } from "../store/records/buttons.ts";
 import { directConversation, openConversation } from "../store/records/conversations.ts";
 import { expiring, isFirstIn, valuesOf } from "../store/records/expiring.ts";
+import { ownersOf } from "../store/records/owners.ts";
 import { setStanding, standingOf } from "../store/records/people.ts";
 import { addReply } from "../store/records/replies.ts";
 import type { Tx } from "../store/store.ts";
-import { type Gate, ownersOf } from "./access.ts";
+import type { Gate } from "./access.ts";
 
 /** A stranger's wish to be admitted. Nothing of what they wrote is kept. */
 export interface PairingRequest {
@@ -19,7 +21,7 @@ export interface PairingRequest {
   readonly conversationId: number;
 }
 
-export const PAIRING_BUTTONS = "pair";
+export const PAIRING_BUTTONS = ":pair";
 
 const HOUR_MS = 3_600_000;
 const LIFE_MS = 24 * HOUR_MS;
@@ -42,7 +44,7 @@ export async function requestPairing(tx: Tx, gate: Gate, { sender, address }: In
   await requests(tx).set(request.code, request, LIFE_MS);
   await addReply(tx, { conversationId }, { markdown: say.pairing.stranger(request) });
   if (earlier || open.length >= MAX_ANNOUNCED || (await standingOf(tx.db, person)) === "revoked") return;
-  for (const owner of await ownersOf(tx.db, gate)) await askOwner(tx, owner, request);
+  for (const owner of await ownersOf(tx.db, gate.channel, gate.settings.owners)) await askOwner(tx, owner, request);
 }
 
 export function pairingRequests(tx: Tx): Promise<PairingRequest[]> {
@@ -66,7 +68,7 @@ export async function revoke(tx: Tx, person: string): Promise<void> {
 }
 
 /** An owner pressed Approve or Deny. Returns the Markdown that replaces the question. */
-export async function pressPairing(tx: Tx, value: string): Promise<string> {
+export async function pressPairing({ tx }: Turn, value: string): Promise<string> {
   const [verdict, code = ""] = value.split(" ");
   const request = verdict === "approve" ? await approve(tx, code) : await takeRequest(tx, code);
   if (!request) return say.pairing.alreadySettled;

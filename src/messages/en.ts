@@ -1,6 +1,8 @@
 // Everything that the bridge says to people in chat, as Markdown. Others' text goes through `literal` or `code`.
+
 import type { MenuCommand } from "../contract/channel.ts";
 import type { Address } from "../contract/incoming.ts";
+import type { Todo } from "../contract/run.ts";
 import { code, fenced, literal, literalLines } from "./escape.ts";
 import { bullets, clip, duration, size } from "./format.ts";
 
@@ -21,7 +23,17 @@ interface ListedFile {
   readonly bytes: number;
 }
 
+interface ListedModel {
+  readonly name: string;
+  readonly model: string;
+  readonly host: string;
+}
+
+type CurrentModel = ListedModel & { readonly source: keyof typeof SOURCES };
+
 interface Status {
+  readonly model?: CurrentModel;
+  readonly tokens: { readonly thread: number; readonly today?: number; readonly perDay: number };
   readonly threadId: string;
   readonly agent: { readonly name: string; readonly source: keyof typeof SOURCES };
   readonly running?: { readonly taskId: number; readonly agent: string; readonly forMs: number };
@@ -32,6 +44,7 @@ interface Status {
 
 const SOURCES = {
   thread: "pinned to this thread",
+  agent: "the agent's own",
   person: "your default",
   channel: "this channel's default",
   default: "the default",
@@ -56,6 +69,34 @@ const FAILURES: ReadonlyMap<string, string> = new Map([
   ["sub_agent_failed", "failed"],
 ]);
 
+const MODEL_FAILURES = {
+  "bad key": "refused the bot's key. The operator should check its api_key.",
+  "unknown model":
+    "is unknown to its provider. The operator should check its model and base_url; /model offers the others.",
+  "no tools": "can't use tools, which this agent needs. /model offers the others.",
+  "context full": "can't take this much at once. Send less, or send it as a file.",
+  unavailable: "can't be reached, or is overloaded. /retry tries again.",
+  stalled: "stopped answering. /retry tries again.",
+  refused: "refused the request. /retry tries again, and /new starts afresh.",
+};
+
+const BOUNDS = {
+  steps: (limit: string) =>
+    `I stopped at the limit of ${limit} steps for one message. Tell me to go on if you want more.`,
+  time: (limit: string) =>
+    `I stopped at the time limit of ${limit} minutes for one message. Tell me to go on if you want more.`,
+  repeats: (limit: string) =>
+    `I stopped because I repeated the same call ${limit} times with the same result. Try asking another way.`,
+  tokens_per_day: (limit: string) =>
+    `You have reached your limit of ${limit} tokens a day (tokens_per_day). It starts again tomorrow.`,
+  total_tokens_per_day: (limit: string) =>
+    `This bot has reached its limit of ${limit} tokens a day (total_tokens_per_day). It starts again tomorrow.`,
+};
+
+const TODO_MARKS = { pending: "☐", in_progress: "▶", completed: "☑" };
+
+const grouped = (amount: number): string => String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
+const modelAt = ({ name, model, host }: ListedModel): string => `${literal(name)}, ${code(model)} at ${code(host)}`;
 const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 const bold = (text: string): string => `**${literal(clip(text, 200))}**`;
 const who = ({ name, person }: Someone): string => `${bold(name || person)} (${code(person)})`;
@@ -74,15 +115,16 @@ export const say = {
   new: { about: "Starts a fresh thread", done: "Started a fresh thread." },
   status: {
     about: "Shows this thread and what is running",
-    text: ({ threadId, agent, running, isAsking, queued, files }: Status): string =>
+    text: ({ threadId, agent, model, tokens, running, isAsking, queued, files }: Status): string =>
       [
         `**Thread:** ${code(threadId)}`,
         `**Agent:** ${literal(agent.name)} (${SOURCES[agent.source]})`,
-        "**Model:** none is configured",
+        `**Model:** ${model ? `${modelAt(model)} (${SOURCES[model.source]})` : "none is configured"}`,
         `**Running:** ${running ? `task ${running.taskId} on ${literal(running.agent)}, for ${duration(running.forMs)}` : "nothing"}`,
         ...(isAsking ? ["**Waiting for:** your answer"] : []),
         `**Queued:** ${queued}`,
         `**Files:** ${files.length === 0 ? "none" : `${files.length} (${total(files)})`}`,
+        `**Tokens used:** ${grouped(tokens.thread)} in this thread${model && tokens.today !== undefined ? `, and ${grouped(tokens.today)} of your ${grouped(tokens.perDay)} today` : ""}`,
       ].join("\n"),
   },
   stop: {
@@ -95,6 +137,7 @@ export const say = {
   retry: { about: "Runs your last task again", nothing: "There is nothing of yours to retry in this thread." },
   agent: {
     about: "Lists the agents, or starts a thread with one",
+    lead: "A model with tools, skills and memory, which can call the other agents.",
     leadWithoutModel: "Hands each message to the agent that takes its file or is named by its first word.",
     list: (agents: readonly Described[], current: string): string =>
       `${bullets(
@@ -103,6 +146,66 @@ export const say = {
     pinned: (name: string): string => `Started a fresh thread with ${bold(name)}.`,
     unknown: (typed: string, near?: string): string =>
       `There is no agent named ${bold(typed)}. ${near ? `Did you mean ${bold(near)}?` : "See /agent list."}`,
+  },
+  model: {
+    about: "Shows or pins this thread's model",
+    aboutList: "Lists the models",
+    none: "No model is configured. The operator can add one under models in config.yaml.",
+    list: (models: readonly ListedModel[], current: CurrentModel): string =>
+      `${bullets(models.map((model) => modelAt(model) + (model.name === current.name ? ` (**current**, ${SOURCES[current.source]})` : "")))}\n\nChoose one for this thread, here or with /model NAME.`,
+    pinned: (model: CurrentModel): string =>
+      `From the next message on, this thread uses ${modelAt(model)} (${SOURCES[model.source]}).`,
+    unknown: (typed: string, near?: string): string =>
+      `There is no model named ${bold(typed)}. ${near ? `Did you mean ${bold(near)}?` : "See /models."}`,
+    pinGone: (name: string, instead?: string): string =>
+      `The model ${bold(name)} is no longer configured${instead ? `, so this thread goes on with ${bold(instead)}` : ""}.`,
+    unfinished: (ending: "cut off" | "filtered"): string =>
+      ending === "cut off"
+        ? "_The answer was cut off at the model's length limit. Tell me to go on for the rest._"
+        : "_The answer was cut off by the provider's content filter._",
+    interrupted: (tools: readonly string[]): string =>
+      `I was restarted while running ${tools.map(code).join(", ")}. It may or may not have taken effect, so I did not simply run it again.`,
+    budgetWarning: (spent: number, limit: number): string =>
+      `This bot has used ${grouped(spent)} of its ${grouped(limit)} tokens for today. At the limit, its models stop answering.`,
+    // The next three are a failure's detail, and so plain text.
+    failed: (name: string, failure: keyof typeof MODEL_FAILURES): string =>
+      `The model ${name} ${MODEL_FAILURES[failure]}`,
+    empty: (name: string, ending: "complete" | "cut off" | "filtered"): string =>
+      `The model ${name} gave an empty answer${{ complete: "", "cut off": ", having used up max_tokens", filtered: ", which its provider's filter blocked" }[ending]}. /retry tries again.`,
+    bound: (bound: keyof typeof BOUNDS, limit: number): string => BOUNDS[bound](grouped(limit)),
+  },
+  approval: {
+    question: (tool: string, input: unknown): string =>
+      `May I run ${code(tool)} with these arguments?\n${fenced(JSON.stringify(input, undefined, 2), "json")}`,
+    approve: "Approve",
+    deny: "Deny",
+    isYes: (text: string): boolean => /^(approve|yes)[.!]?$/i.test(text.trim()),
+    isNo: (text: string): boolean => /^(deny|no)[.!]?$/i.test(text.trim()),
+  },
+  memory: {
+    about: "Shows or removes what I remember about you",
+    directOnly: "I use and show your memory only in a direct chat.",
+    usage: "/memory lists the facts with their numbers, /memory forget N removes one, and /memory clear removes all.",
+    list: (facts: readonly string[], isEnabled: boolean): string =>
+      facts.length === 0
+        ? `I remember nothing about you${isEnabled ? " yet" : ": memory is switched off"}.`
+        : `${facts.map((fact, index) => `${index + 1}. ${literal(fact)}`).join("\n")}\n\n/memory forget N removes one, and /memory clear all.`,
+    cleared: "I forgot everything that I remembered about you.",
+    remembered: (fact: string, outdated?: string): string =>
+      `🧠 Remembered: ${literal(fact)}${outdated ? `\nIn place of: ${literal(outdated)}` : ""}`,
+    forgot: (fact: string): string => `🧠 Forgot: ${literal(fact)}`,
+  },
+  compact: {
+    about: "Summarises this thread's history",
+    nothing: "This thread has no history to compact.",
+    done: (steps: number, before: number, after: number): string =>
+      `Compacted ${count(steps, "message")} into a summary: from about ${grouped(before)} tokens to ${grouped(after)}.`,
+  },
+  skills: {
+    about: "Lists the skills",
+    list: (skills: readonly Described[]): string =>
+      skills.map(({ name, description }) => entry(`/${literal(name)}`, description)).join("\n") ||
+      "There are no skills.",
   },
   whoami: {
     about: "Shows your id and this chat's",
@@ -120,12 +223,12 @@ export const say = {
     ownersOnly: "Only an owner can delete a shared thread. /delete all erases what is stored about you.",
     nothing: "This thread holds nothing to delete.",
     confirmThread: "Erase this thread, with its messages and files? This can't be undone.",
-    confirmAll: "Erase all your threads, messages and files? This can't be undone.",
+    confirmAll: "Erase all your threads, messages, files and memories? This can't be undone.",
     yes: "Delete",
     no: "Cancel",
     kept: "Nothing was deleted.",
     erasedThread: "Deleted this thread and its files.",
-    erasedAll: "Deleted all your threads, messages and files. You can still use the bot.",
+    erasedAll: "Deleted all your threads, messages, files and memories. You can still use the bot.",
   },
   files: {
     about: "Lists this thread's files",
@@ -184,7 +287,11 @@ export const say = {
       : `Queued behind ${count(ahead, "earlier message")}. /stop cancels.`,
   run: {
     working: (progress?: string): string => `⏳ ${literal(clip(progress ?? "Working…", 300))}`,
+    plan: (todos: readonly Todo[]): string =>
+      todos.map(({ content, status }) => `${TODO_MARKS[status]} ${literal(clip(content, 100))}`).join("\n"),
     done: "Done.",
+    answered: (question: string, answer: string): string => `${question}\n\n➤ ${bold(answer)}`,
+    questionGone: "That question was already answered, or has lapsed.",
     failed({ agent, error, detail }: { agent: string; error: string; detail: string }): string {
       const lead = FAILURES.get(error);
       const text = literalLines(clip(detail, 3000));

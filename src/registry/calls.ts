@@ -1,4 +1,8 @@
-import type { Agent } from "./agent.ts";
+import type { Agent, LlmAgent } from "./agent.ts";
+import type { Skill } from "./skills/skills.ts";
+
+/** The default agent. Without a model, the router stands in for it, and hands each message to the agent that it asks for. */
+export const LEAD_AGENT = "lead_agent";
 
 const ENDS_IN_SPACELESS_SCRIPT =
   /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}\p{sc=Tibetan}]$/u;
@@ -27,4 +31,8 @@ export function accepts(agent: Pick<Agent, "accepts">, mediaType: string): boole
   const type = mediaType.replace(/;.*/s, "").trim().toLowerCase();
   const fitting = [type, `${type.split("/")[0]}/*`, "*/*"];
   return agent.accepts.some((pattern) => fitting.includes(pattern.toLowerCase()));
+}
+
+export function skillsOf(agent: LlmAgent, skills: readonly Skill[]): readonly Skill[] {
+  return skills.filter(({ name }) => agent.skills?.includes(name) ?? true);
 }

@@ -1,20 +1,41 @@
-import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type { Logger } from "pino";
-import { parseYaml } from "../config/yaml-file.ts";
-import { type Agent, agentFile } from "./agent.ts";
+import { say } from "../messages/en.ts";
+import type { Agent, LlmAgent } from "./agent.ts";
+import { readAgent } from "./agent-file.ts";
+import { LEAD_AGENT } from "./calls.ts";
+import type { Skill } from "./skills/skills.ts";
 
 export interface Registry {
   /** Sorted by name. */
   agents(): readonly Agent[];
   agent(name: string): Agent | undefined;
+  skills(): readonly Skill[];
   /** Why each agent that is left out could not be loaded. They name paths, so they are for the operator. */
   problems(): readonly string[];
 }
 
-const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,63}$/u;
+export interface RegistryOptions {
+  readonly agentDirs: readonly string[];
+  /** The names of the configured models. With none, there is no lead agent. */
+  readonly models?: readonly string[];
+  readonly skills?: () => readonly Skill[];
+  readonly log: Logger;
+}
 
-export function createRegistry({ agentDirs, log }: { agentDirs: readonly string[]; log: Logger }): Registry {
+const LEAD: LlmAgent = {
+  kind: "llm",
+  name: LEAD_AGENT,
+  description: say.agent.lead,
+  builtIn: true,
+  aliases: [],
+  accepts: [],
+  allowedUsers: ["*"],
+  approval: "allow",
+};
+
+export function createRegistry({ agentDirs, models = [], skills = () => [], log }: RegistryOptions): Registry {
   const problems: string[] = [];
   const attempt = <T>(read: () => T[]): T[] => {
     try {
@@ -30,17 +51,18 @@ export function createRegistry({ agentDirs, log }: { agentDirs: readonly string[
   // The operator's come first, so that theirs is the one that stays.
   for (const parent of new Set([...agentDirs, builtInDir])) {
     for (const dir of attempt(() => agentFolders(parent))) {
-      for (const agent of attempt(() => [readAgent(dir, parent === builtInDir)])) {
+      for (const agent of attempt(() => [withKnownModel(readAgent(dir, parent === builtInDir), dir, models)])) {
         const rival = found.get(agent.name) ?? [...found.values()].find((other) => sharesCommand(agent, other));
         if (rival === undefined) found.set(agent.name, agent);
-        else if (!agent.builtIn) problems.push(clash(agent, rival));
+        else if (!agent.builtIn) problems.push(clash(dir, agent, rival));
       }
     }
   }
+  if (models.length > 0 && !found.has(LEAD_AGENT)) found.set(LEAD_AGENT, LEAD);
   for (const problem of problems) log.warn(`An agent is disabled. ${problem}`);
 
   const agents = [...found.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
-  return { agents: () => agents, agent: (name) => found.get(name), problems: () => problems };
+  return { agents: () => agents, agent: (name) => found.get(name), skills, problems: () => problems };
 }
 
 /** This file runs from src/registry, and from dist or dist/chunks once it is bundled. */
@@ -57,31 +79,19 @@ function agentFolders(parent: string): string[] {
     .filter((dir) => ["agent.yaml", "agent.yml"].some((file) => existsSync(join(dir, file))));
 }
 
-function readAgent(dir: string, builtIn: boolean): Agent {
-  const name = basename(dir);
-  const file = join(dir, "agent.yaml");
-  if (!existsSync(file)) throw new Error(`${join(dir, "agent.yml")}: rename it to agent.yaml.`);
-  if (!NAME.test(name)) throw new Error(`${dir}: rename the folder to at most 64 letters, digits, "-", "_" and ".".`);
-  const keys = parseYaml(readFileSync(file), file, agentFile);
-  return {
-    name,
-    description: keys.description,
-    dir: realpathSync.native(dir),
-    builtIn,
-    command: keys.command,
-    chatCommand: keys.chat_command,
-    aliases: keys.aliases,
-    accepts: keys.accepts,
-    input: keys.input,
-    limits: { timeoutSeconds: keys.limits.timeout_seconds, memoryMb: keys.limits.memory_mb },
-  };
-}
-
 function sharesCommand(a: Agent, b: Agent): boolean {
   return a.chatCommand !== undefined && a.chatCommand === b.chatCommand;
 }
 
-function clash(agent: Agent, rival: Agent): string {
+function withKnownModel(agent: Agent, dir: string, models: readonly string[]): Agent {
+  if (agent.kind !== "llm" || (agent.model === undefined ? models.length > 0 : models.includes(agent.model)))
+    return agent;
+  throw new Error(
+    `${join(dir, "agent.yaml")}: it needs ${agent.model ? `the model ${agent.model}` : "a model"} in the config's models.`,
+  );
+}
+
+function clash(dir: string, agent: Agent, rival: Agent): string {
   const shared = agent.name === rival.name ? `the name ${agent.name}` : `the chat_command ${agent.chatCommand}`;
-  return `${join(agent.dir, "agent.yaml")}: ${shared} is taken by ${rival.dir}. Change one of them.`;
+  return `${join(dir, "agent.yaml")}: ${shared} is taken by ${rival.kind === "process" ? rival.dir : rival.name}. Change one of them.`;
 }

@@ -1,26 +1,34 @@
 import type { IncomingMessage } from "../contract/incoming.ts";
 import { say } from "../messages/en.ts";
+import { LEAD_AGENT } from "../registry/calls.ts";
 import { isFirstIn } from "../store/records/expiring.ts";
-import { addTask, countQueued, type NewTask, type TaskRequest } from "../store/records/tasks.ts";
-import { agentOfThread } from "./choose.ts";
-import { type Thread, threadForTask } from "./threads.ts";
+import { addTask, countQueued, type NewTask, type TaskRequest, wasSecret } from "../store/records/tasks.ts";
+import type { Errand } from "../store/session.ts";
+import { agentOfThread, modelOfThread } from "./choose.ts";
+import { pinModel, type Thread, threadForTask } from "./threads.ts";
 import { answer, type Turn } from "./turn.ts";
 
 /** Binds a message to its thread and agent, as a task. A command names the agent, and gives the text after its name. */
 export async function enqueueMessage(
   turn: Turn,
   message: IncomingMessage,
-  command?: { agent: string; text: string },
+  command?: { agent?: string; text: string; errand?: Errand },
 ): Promise<void> {
   const { files_per_task } = turn.config.limits;
   if (message.attachments.length > files_per_task) {
     return answer(turn, say.limits.tooManyFiles(message.attachments.length, files_per_task));
   }
   const thread = await threadForTask(turn);
+  const agent = command?.agent ?? (command?.errand ? modelAgentOf(turn, thread) : agentOfThread(turn, thread).name);
+  const { quote } = message;
+  const quotesSecret =
+    turn.isDirect && quote?.isOwn === false && (await wasSecret(turn.tx.db, turn.conversation.id, quote.id));
   const request: TaskRequest = {
+    model: await bindModel(turn, thread, agent),
+    errand: command?.errand,
     text: command?.text ?? message.text,
     attachments: message.attachments,
-    quote: message.quote,
+    quote: quotesSecret ? undefined : quote,
     messageId: message.id,
     isNative: turn.isNative,
     replyTo: turn.replyTo,
@@ -30,23 +38,45 @@ export async function enqueueMessage(
     byCommand: command !== undefined,
     joinsTopic: await joinsTopic(turn, message),
   };
-  await enqueue(turn, thread, { agent: command?.agent ?? agentOfThread(turn, thread).name, request });
+  await enqueue(turn, thread.id, { agent, request });
+}
+
+/** Queues what only a model can do. */
+export function enqueueErrand(turn: Turn, message: IncomingMessage, text: string, errand: Errand): Promise<void> {
+  return turn.config.models.length === 0
+    ? answer(turn, say.model.none)
+    : enqueueMessage(turn, message, { text, errand });
+}
+
+/** A pin on a model that has left the config is dropped, with a notice. */
+export async function bindModel(turn: Turn, thread: Thread, agent: string): Promise<string | undefined> {
+  const model = modelOfThread(turn, thread, agent);
+  if (thread.model !== null && model?.source !== "thread") {
+    await pinModel(turn, thread, null);
+    await answer(turn, say.model.pinGone(thread.model, model?.name));
+  }
+  return model?.name;
+}
+
+function modelAgentOf(turn: Turn, thread: Thread): string {
+  const { name } = agentOfThread(turn, thread);
+  return turn.registry.agent(name)?.kind === "llm" ? name : LEAD_AGENT;
 }
 
 export async function enqueue(
   turn: Turn,
-  thread: Thread,
+  threadId: string,
   task: Pick<NewTask, "agent" | "request" | "fileIds" | "answers">,
 ): Promise<void> {
   const { tx, conversation, caller, config } = turn;
   const limit = config.limits.queued_per_thread;
-  if ((await countQueued(tx.db, thread.id)) >= limit) {
-    const isNews = turn.isNative || (await isFirstIn(tx, 60_000, `full:${caller.person}:${thread.id}`));
+  if ((await countQueued(tx.db, threadId)) >= limit) {
+    const isNews = turn.isNative || (await isFirstIn(tx, 60_000, `full:${caller.person}:${threadId}`));
     return isNews ? answer(turn, say.limits.queueFull(limit)) : undefined;
   }
   await addTask(tx, {
     ...task,
-    threadId: thread.id,
+    threadId,
     conversationId: conversation.id,
     channel: conversation.channel,
     person: caller.person,

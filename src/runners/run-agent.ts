@@ -1,43 +1,57 @@
 import type { Logger } from "pino";
-import type { RunContext, RunOutcome, RunRequest } from "../contract/run.ts";
+import { isInAudience } from "../config/audience.ts";
+import type { RunRequest } from "../contract/run.ts";
+import { say } from "../messages/en.ts";
 import type { Agent } from "../registry/agent.ts";
 import type { Limits } from "../sandbox/job.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { type Attempt, failure } from "./attempt.ts";
+import type { RunAgent, RunnerContext } from "./context.ts";
 import { faultInFields } from "./fields.ts";
+import type { LlmRunner } from "./llm/runner.ts";
 import { runProcess } from "./process/run-process.ts";
 
 interface RunnerOptions {
   readonly sandbox: Sandbox;
   /** The limits of an agent that sets none. */
   readonly defaults: Limits;
+  /** Left out when no model is configured. */
+  readonly llm?: LlmRunner;
   readonly log: Logger;
 }
 
-export type RunAgent = (agent: Agent, request: RunRequest, context: RunContext) => Promise<RunOutcome>;
-
-export function createRunner({ sandbox, defaults, log }: RunnerOptions): RunAgent {
-  async function attempt(agent: Agent, request: RunRequest, context: RunContext): Promise<Attempt> {
+/** The one way to run an agent of any kind, so that every route passes the same checks. */
+export function createRunner({ sandbox, defaults, llm, log }: RunnerOptions): RunAgent {
+  async function attempt(agent: Agent, request: RunRequest, context: RunnerContext): Promise<Attempt> {
     if (context.signal.aborted) return { output: failure("cancelled", "It was stopped.") };
+    if (!isInAudience(agent.allowedUsers, { person: request.sender.id, isOwner: request.isOwner })) {
+      return { output: failure("permission_denied", "You are not among its allowed_users.") };
+    }
     const fault = faultInFields(agent, request);
     if (fault !== undefined)
       return { output: failure("invalid_input", `The input does not fit this agent. ${fault}.`) };
+    if (agent.kind === "llm")
+      return llm?.run(agent, request, context) ?? { output: failure("scheduler_error", say.model.none) };
     const { timeoutSeconds = defaults.timeoutSeconds, memoryMb = defaults.memoryMb } = agent.limits;
     return runProcess(agent, request, context, { sandbox, limits: { timeoutSeconds, memoryMb } });
   }
 
-  return async (agent, request, context) => {
+  const runAgent: RunAgent = async (agent, request, context) => {
     const startMs = performance.now();
+    const { session, callers = [] } = context;
     const {
       output,
       exitCode = null,
-      files = [],
-      skipped = [],
-      diagnostics = "",
-    } = await attempt(agent, request, context);
+      ...rest
+    } = await attempt(agent, request, {
+      ...context,
+      callAgent: (called, nested, own) =>
+        runAgent(called, nested, { ...own, session, callers: [...callers, agent.name] }),
+    });
     const timeMs = Math.round(performance.now() - startMs);
-    log.debug({ agent: agent.name, run: request.runId, status: output.status, exitCode, timeMs }, "An agent ended");
+    log.debug({ task: session?.taskId, agent: agent.name, status: output.status, exitCode, timeMs }, "An agent ended");
     const result = { ...output, agent: agent.name, run_id: request.runId, exit_code: exitCode, exec_time_ms: timeMs };
-    return { result, files, skipped, diagnostics };
+    return { files: [], skipped: [], diagnostics: "", ...rest, result };
   };
+  return runAgent;
 }

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import type { Logger } from "pino";
-import { Lanes } from "../store/lanes.ts";
+import { Lanes } from "../shared/lanes.ts";
+import { Slots } from "../shared/slots.ts";
 import type { Scope } from "../store/processes.ts";
 import type { Signal } from "../store/signals.ts";
 import { isPassing } from "../store/sqlite.ts";
 import type { Store } from "../store/store.ts";
 import { type Claim, claimTask, heldTask, nextInThread, recoverClaims, releaseClaim } from "./claims.ts";
-import { Slots } from "./slots.ts";
 
 export interface SchedulerParts {
   readonly store: Store;

@@ -1,11 +1,32 @@
-import { open } from "node:fs/promises";
+import { mkdir, mkdtemp, open, readdir, rm } from "node:fs/promises";
 import { extname, join } from "node:path";
 
 const MAX_NAME_BYTES = 200;
 
 /** Relative to the state folder. `outbox` holds what waits to be sent, out of every sandbox's reach. */
-export function threadPath(threadId: string, folder?: "uploads" | "outputs" | "outbox", name?: string): string {
+export function threadPath(
+  threadId: string,
+  folder?: "uploads" | "outputs" | "outbox" | "images",
+  name?: string,
+): string {
   return join("threads", threadId, folder ?? "", name ?? "");
+}
+
+const SCRATCH = "scratch";
+const STALE_MS = 24 * 3_600_000;
+
+/** A fresh folder, which the caller removes. */
+export async function scratchFolder(stateDir: string): Promise<string> {
+  await mkdir(join(stateDir, SCRATCH), { recursive: true, mode: 0o700 });
+  return mkdtemp(join(stateDir, SCRATCH, `${Date.now()}-`));
+}
+
+/** Removes the scratch folders that killed processes left. */
+export async function sweepScratch(stateDir: string): Promise<void> {
+  for (const name of await readdir(join(stateDir, SCRATCH)).catch(() => [])) {
+    if (Date.now() - Number.parseInt(name, 10) > STALE_MS)
+      await rm(join(stateDir, SCRATCH, name), { recursive: true, force: true });
+  }
 }
 
 /** One visible path segment, as near to what the sender wrote as is safe. */

@@ -1,6 +1,7 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Logger } from "pino";
+import { sweepScratch } from "./folders.ts";
 import type { Store } from "./store.ts";
 
 const HOUR_MS = 3_600_000;
@@ -25,6 +26,7 @@ export class Janitor {
     const tidy = (): void => {
       this.#then(() => this.#emptyTrash());
       this.#then(() => this.#dropExpired());
+      this.#then(() => sweepScratch(this.#store.dir));
     };
     const timer = setInterval(tidy, HOUR_MS).unref();
     until.addEventListener("abort", () => clearInterval(timer));

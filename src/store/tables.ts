@@ -30,7 +30,31 @@ export interface Tables {
   };
   /** Events that wait for the rest of an album or a long paste, and those that arrived behind them. */
   held: { id: Generated<number>; conversation_id: number; event: string; received_at: number };
-  threads: { id: string; conversation_id: number; agent: string | null; created_at: number };
+  threads: {
+    id: string;
+    conversation_id: number;
+    agent: string | null;
+    model: string | null;
+    tokens: Generated<number>;
+    /** Stands for the steps before `history_from`. */
+    summary: string | null;
+    history_from: Generated<number>;
+    sent_outputs: string | null;
+    created_at: number;
+  };
+  /** A thread's history, as its model sees it. */
+  steps: {
+    thread_id: string;
+    position: number;
+    task_id: number;
+    person: string;
+    step: string;
+    /** What people saw of it, folded for searches. */
+    said: string;
+    created_at: number;
+  };
+  memories: { id: Generated<number>; person: string; fact: string };
+  usage: { day: string; person: string; model: string; input_tokens: number; output_tokens: number };
   tasks: {
     id: Generated<number>;
     thread_id: string;
@@ -58,6 +82,7 @@ export interface Tables {
     id: Generated<number>;
     thread_id: string;
     person: string;
+    task_id: number;
     folder: "uploads" | "outputs";
     /** Unique in its folder. */
     name: string;

@@ -1,6 +1,8 @@
+import { say } from "../messages/en.ts";
 import { updateHeld } from "../scheduler/claims.ts";
 import { dropQuestion, findQuestion } from "../store/records/questions.ts";
 import { eraseText, type Question, type Task, type TaskRequest } from "../store/records/tasks.ts";
+import { type Ending, refusal } from "./ending.ts";
 import { type Work, whileHeld } from "./work.ts";
 
 type Match = "answer" | "late secret" | "new request";
@@ -15,20 +17,23 @@ function matchOf(request: TaskRequest, question: Question & { expiresAtMs: numbe
 
 /**
  * Settles the sender's open question, if any, now that their next task is at the front of the queue.
- * An answer takes on the agent, files and state of the run that asked. Undefined for a secret that came too late.
+ * An answer takes on the agent, files and state of the run that asked. One that came too late ends with a notice.
  */
-export async function settleQuestion(work: Work): Promise<Task | undefined> {
+export async function settleQuestion(work: Work): Promise<Task | Ending> {
   const { task } = work.claim;
-  if (task.isErased) return undefined;
-  const question = task.answers ? undefined : await findQuestion(work.store.db, task);
+  if (task.isErased) return refusal(say.run.lateSecret);
+  if (task.answers) return task;
+  const question = await findQuestion(work.store.db, task);
+  const { pressed } = task.request;
+  if (pressed !== undefined && pressed !== question?.taskId) return refusal(say.run.questionGone);
   if (!question) return task;
-  return whileHeld(work, async (tx) => {
+  return whileHeld<Task | Ending>(work, async (tx) => {
     await dropQuestion(tx, task);
     const match = matchOf(task.request, question, task.receivedAtMs);
     if (match === "new request") return task;
     if (match === "late secret") {
       await eraseText(tx, task);
-      return undefined;
+      return refusal(say.run.lateSecret);
     }
     const { agent, fileIds } = question;
     await updateHeld(tx.db, work.claim)

@@ -1,56 +1,70 @@
 import { link, mkdir, rm } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
-import type { AgentResult } from "../contract/agent.ts";
+import type { Choice } from "../contract/channel.ts";
 import type { MessageId } from "../contract/incoming.ts";
 import type { LocalFile, RunOutcome } from "../contract/run.ts";
 import { say } from "../messages/en.ts";
 import { fenced } from "../messages/escape.ts";
 import { endTask, updateHeld } from "../scheduler/claims.ts";
 import { flush, safeName, threadPath } from "../store/folders.ts";
+import { offerButtons } from "../store/records/buttons.ts";
 import { addFile } from "../store/records/files.ts";
 import { saveQuestion } from "../store/records/questions.ts";
 import { addReply } from "../store/records/replies.ts";
 import type { Question, Task } from "../store/records/tasks.ts";
+import type { Tx } from "../store/store.ts";
 import { type Work, whileHeld } from "./work.ts";
+
+export const ANSWER_BUTTONS = ":answer";
+
+const INPUT_LIFE_MS = 15 * 60_000;
+/** A button names its question, so it may come late. */
+const BUTTON_LIFE_MS = 24 * 3_600_000;
 
 /** How a task ends, as the person will see it. */
 export interface Ending {
   readonly state: "done" | "asked" | "failed";
   readonly markdown: string;
-  readonly files?: readonly LocalFile[];
   readonly question?: Question;
   /** What the agent returned and was given, if one ran. */
-  readonly run?: { readonly result: AgentResult; readonly fileIds: readonly number[] };
+  readonly run?: RunOutcome & { readonly fileIds: readonly number[] };
 }
 
 export function refusal(markdown: string): Ending {
   return { state: "failed", markdown };
 }
 
-export function endingOf({ request, answers }: Task, outcome: RunOutcome, fileIds: readonly number[]): Ending {
+export function endingOf(
+  { id: taskId, request, answers }: Task,
+  outcome: RunOutcome,
+  fileIds: readonly number[],
+): Ending {
   const { result, files, skipped, diagnostics } = outcome;
-  const run = { result, fileIds };
+  const run = { ...outcome, fileIds };
   const notSent = skipped.length > 0 ? say.files.skipped(skipped) : "";
   switch (result.status) {
     case "success": {
       const text = textOf(result.data) || (files.length > 0 ? "" : say.run.done);
-      return { state: "done", markdown: paragraphs(text, notSent), files, run };
+      return { state: "done", markdown: paragraphs(text, notSent), run };
     }
     case "failed": {
       // An agent's stderr may repeat the secret that it was given.
       const mayShow = request.isOwner && request.isDirect && !answers?.secret && diagnostics.trim() !== "";
       const markdown = paragraphs(say.run.failed(result), mayShow ? say.run.diagnostics(diagnostics) : "");
-      return { state: "failed", markdown, files, run };
+      return { state: "failed", markdown, run };
     }
     case "needs_input": {
       const secret = result.secret === true;
-      if (secret && !request.isDirect) return { ...refusal(say.run.secretInGroup(result.question)), files, run };
-      const markdown = paragraphs(result.question, request.isDirect ? "" : say.run.howToAnswer);
+      if (secret && !request.isDirect) return { ...refusal(say.run.secretInGroup(result.question)), run };
+      const markdown = paragraphs(
+        result.question,
+        notSent,
+        request.isDirect || outcome.options?.length ? "" : say.run.howToAnswer,
+      );
       return {
         state: "asked",
         markdown,
-        files,
-        question: { agent: result.agent, state: result.state, fileIds, secret },
+        question: { taskId, agent: result.agent, state: result.state, fileIds, secret },
         run,
       };
     }
@@ -60,8 +74,11 @@ export function endingOf({ request, answers }: Task, outcome: RunOutcome, fileId
 /** Commits the task's end together with its replies. */
 export async function commitEnding(work: Work, ending: Ending, draftIds: readonly MessageId[]): Promise<void> {
   const { store, claim } = work;
-  const { state, markdown, files = [], question, run } = ending;
-  await Promise.all(files.map((file) => keepInThread(store.dir, claim.task.threadId, file)));
+  const { state, markdown, question, run } = ending;
+  const files = run?.files ?? [];
+  await Promise.all(files.map((file) => flush(file.path).then(() => flush(dirname(file.path)))));
+  if (!run?.areFilesInThread)
+    await Promise.all(files.map((file) => keepInThread(store.dir, claim.task.threadId, file)));
   await whileHeld(work, async (tx, task) => {
     if (run && (run.result.agent !== task.agent || run.fileIds.length > 0)) {
       await updateHeld(tx.db, claim)
@@ -69,25 +86,38 @@ export async function commitEnding(work: Work, ending: Ending, draftIds: readonl
         .execute();
     }
     await endTask(tx, task, state, run?.result);
-    if (question) await saveQuestion(tx, task, question);
+    for (const change of work.atEnd) await change(tx);
+    const choices = question && (await ask(tx, task, question, run?.options ?? []));
     const to = { conversationId: task.conversationId, taskId: task.id };
-    await addReply(tx, to, { markdown, replyTo: task.request.replyTo, replaces: draftIds });
+    await addReply(tx, to, { markdown, choices, replyTo: task.request.replyTo, replaces: draftIds });
     for (const file of files) {
       const name = safeName(file.name);
       const kept = { name, given_name: name, media_type: file.mediaType, bytes: file.bytes };
-      await addFile(tx, { ...kept, thread_id: task.threadId, person: task.person, folder: "outputs" });
+      await addFile(tx, {
+        ...kept,
+        thread_id: task.threadId,
+        person: task.person,
+        task_id: task.id,
+        folder: "outputs",
+      });
       await addReply(tx, to, { file: { ...file, name, path: relative(store.dir, file.path) } });
     }
   });
 }
 
+async function ask(tx: Tx, task: Task, question: Question, answers: readonly string[]): Promise<Choice[] | undefined> {
+  await saveQuestion(tx, task, question, answers.length > 0 ? BUTTON_LIFE_MS : INPUT_LIFE_MS);
+  if (answers.length === 0) return undefined;
+  const options = answers.map((text) => ({ label: text, value: JSON.stringify({ taskId: task.id, text }) }));
+  return offerButtons(tx, { handler: ANSWER_BUTTONS, person: task.person, options }, BUTTON_LIFE_MS);
+}
+
 /** The thread keeps its own link to a result, since the reply's goes once it is sent. */
 async function keepInThread(stateDir: string, threadId: string, file: LocalFile): Promise<void> {
   const kept = join(stateDir, threadPath(threadId, "outputs", safeName(file.name)));
-  await Promise.all([flush(file.path), mkdir(dirname(kept), { recursive: true })]);
+  await mkdir(dirname(kept), { recursive: true });
   await rm(kept, { force: true, recursive: true });
   await link(file.path, kept);
-  await flush(dirname(file.path));
 }
 
 function textOf(data: unknown): string {

@@ -7,6 +7,7 @@ import { removeDraft } from "../store/records/replies.ts";
 import { isPassing } from "../store/sqlite.ts";
 import { attempt } from "./attempt.ts";
 import { commitEnding, type Ending, refusal } from "./ending.ts";
+import { Progress } from "./progress.ts";
 import { ClaimLost, type TaskParts, type Work } from "./work.ts";
 
 /** A task that was under way at this many crashes may be their cause. */
@@ -19,13 +20,13 @@ export async function perform(parts: TaskParts, claim: Claim, signal: AbortSigna
   const { task } = claim;
   const channel = parts.channels.get(task.channel);
   if (!channel) throw new Error(`The channel ${task.channel} is not configured.`);
-  const work: Work = { ...parts, claim, channel, signal, log: parts.log.child({ task: task.id }) };
+  const work: Work = { ...parts, claim, channel, signal, atEnd: [], log: parts.log.child({ task: task.id }) };
   const to = addressOf(await getConversation(work.store.db, task.conversationId));
   const draft = openDraft(work, to);
   const endActivity = showActivity(work, to);
+  const progress = new Progress(draft);
   try {
-    draft.show(say.run.working());
-    const ending = await endingAfter(work, () => attempt(work, (event) => draft.show(say.run.working(event.text))));
+    const ending = await endingAfter(work, () => attempt(work, (event) => progress.take(event)));
     await commitEnding(work, ending, await draft.close());
     const { agent, exec_time_ms, ...result } = ending.run?.result ?? {};
     const error = "error" in result ? result.error : undefined;
@@ -34,6 +35,7 @@ export async function perform(parts: TaskParts, claim: Claim, signal: AbortSigna
     if (!(error instanceof ClaimLost)) throw error;
   } finally {
     endActivity();
+    progress.end();
     await draft.close();
   }
 }

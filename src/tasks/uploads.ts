@@ -104,6 +104,7 @@ async function saveAll({ store, config, signal, log }: Work, task: Task, sources
       saved.push({
         thread_id: task.threadId,
         person: task.person,
+        task_id: task.id,
         folder: "uploads",
         name,
         given_name,

@@ -3,7 +3,7 @@ import type { Config } from "../config/schema.ts";
 import type { Channel } from "../contract/channel.ts";
 import type { Outbox } from "../delivery/outbox.ts";
 import type { Registry } from "../registry/registry.ts";
-import type { RunAgent } from "../runners/run-agent.ts";
+import type { RunAgent } from "../runners/context.ts";
 import { type Claim, heldTask } from "../scheduler/claims.ts";
 import type { Task } from "../store/records/tasks.ts";
 import type { Store, Tx } from "../store/store.ts";
@@ -23,6 +23,8 @@ export interface Work extends TaskParts {
   readonly claim: Claim;
   readonly channel: Channel;
   readonly signal: AbortSignal;
+  /** Writes that belong in the transaction that ends the task. */
+  readonly atEnd: ((tx: Tx) => Promise<unknown>)[];
 }
 
 /** The task was cancelled or erased, so this attempt may write nothing more. */

@@ -65,6 +65,8 @@ describe("a PDF sent to the Telegram bot", () => {
     expect((await group.next(/payment/)).text).toMatch(/agreement\.pdf[\s\S]*other\.pdf/);
     await bridge.settled();
     expect(group.sent.filter(isResult)).toHaveLength(2);
+    user.in(group).say("/highlight one");
+    expect((await group.next(/one: /)).text).toMatch(/agreement\.pdf[\s\S]*other\.pdf/);
   });
 
   test("works under the wrong name and media type", async () => {

@@ -60,3 +60,23 @@ test("a secret is never asked for in a group", async () => {
   user.in(group).say("puppet anyway", { replyTo: refusal });
   expect((await group.next(/echo|secret/)).text).toBe("echo: anyway");
 });
+
+test("a secret typed after /new is discarded, not routed", async () => {
+  const { user, bridge } = await telegramBridge();
+  user.say("/puppet secret Password?");
+  await user.next("Password?");
+  user.say("/new");
+  user.say("puppet hunter-two");
+  await user.next("discarded");
+  await expect.poll(() => bridge.stores("hunter-two")).toBe(false);
+});
+
+test("a secret may look like a mistyped command, and a reply to it does not bring it back", async () => {
+  const { user } = await telegramBridge();
+  user.say("/puppet secret Password?");
+  await user.next("Password?");
+  const secret = user.say("!newt");
+  await user.next("secret of 5");
+  user.say("/puppet quotes", { replyTo: secret });
+  expect((await user.next("quotes")).text).toBe("quotes:");
+});

@@ -1,8 +1,10 @@
+import { isInAudience } from "../../config/audience.ts";
 import { nearest } from "../../config/nearest.ts";
 import { say } from "../../messages/en.ts";
-import { agentOfThread, LEAD_AGENT } from "../../router/choose.ts";
+import { LEAD_AGENT } from "../../registry/calls.ts";
+import { agentOfThread } from "../../router/choose.ts";
 import { findThread, startThread } from "../../router/threads.ts";
-import type { Offer, Turn } from "../../router/turn.ts";
+import type { Caller, Offer, Turn } from "../../router/turn.ts";
 import { answer } from "../../router/turn.ts";
 import type { Command } from "../command.ts";
 
@@ -11,7 +13,7 @@ export const agent: Command = {
   description: say.agent.about,
   usage: "list | use NAME",
   completes: true,
-  options: (offer) => ["list", ...choices(offer).map(({ name }) => `use ${name}`)],
+  options: (offer, caller) => ["list", ...choices(offer, caller).map(({ name }) => `use ${name}`)],
   async run(call) {
     const name = call.args.replace(/^(?:use|list)(?:\s+|$)/i, "");
     await answer(call, name === "" ? await list(call) : await use(call, name));
@@ -19,18 +21,18 @@ export const agent: Command = {
 };
 
 async function list(turn: Turn): Promise<string> {
-  return say.agent.list(choices(turn), agentOfThread(turn, await findThread(turn)).name);
+  return say.agent.list(choices(turn, turn.caller), agentOfThread(turn, await findThread(turn)).name);
 }
 
 async function use(turn: Turn, typed: string): Promise<string> {
-  const names = choices(turn).map(({ name }) => name);
+  const names = choices(turn, turn.caller).map(({ name }) => name);
   const name = names.find((known) => known.toLowerCase() === typed.toLowerCase());
   if (name === undefined) return say.agent.unknown(typed, nearest(typed, names));
   await startThread(turn, name);
   return say.agent.pinned(name);
 }
 
-function choices({ registry }: Offer): readonly { name: string; description: string }[] {
+function choices({ registry }: Offer, caller: Caller): readonly { name: string; description: string }[] {
   const lead = registry.agent(LEAD_AGENT) ? [] : [{ name: LEAD_AGENT, description: say.agent.leadWithoutModel }];
-  return [...lead, ...registry.agents()];
+  return [...lead, ...registry.agents().filter(({ allowedUsers }) => isInAudience(allowedUsers, caller))];
 }

@@ -10,7 +10,7 @@ export const help: Command = {
     answer(
       call,
       say.help.text(
-        call.menu.filter(({ name }) => name !== start.name),
+        call.menu.filter(({ name, isSkill }) => name !== start.name && !isSkill),
         call.helpNote,
       ),
     ),

@@ -12,7 +12,7 @@ export const newThread: Command = {
     await answer(call, say.new.done);
     // Whatever came with the command is the first message of the new thread.
     if (call.args === "" && call.message.attachments.length === 0) return;
-    const conversation = { ...call.conversation, thread_id: thread.id, active_at: thread.created_at };
+    const conversation = { ...call.conversation, thread_id: thread.id, active_at: call.tx.nowMs };
     await enqueueMessage({ ...call, conversation }, { ...call.message, text: call.args });
   },
 };

@@ -1,5 +1,5 @@
 import { say } from "../../messages/en.ts";
-import { enqueue } from "../../router/enqueue.ts";
+import { bindModel, enqueue } from "../../router/enqueue.ts";
 import { findThread } from "../../router/threads.ts";
 import { answer } from "../../router/turn.ts";
 import { latestTask } from "../../store/records/tasks.ts";
@@ -21,7 +21,9 @@ export const retry: Command = {
       replyTo: call.replyTo,
       isOwner: call.caller.isOwner,
       isRetry: true,
+      pressed: undefined,
+      model: await bindModel(call, thread, agent),
     };
-    await enqueue(call, thread, { agent, request, fileIds, answers });
+    await enqueue(call, thread.id, { agent, request, fileIds, answers });
   },
 };

@@ -1,10 +1,11 @@
 import { say } from "../../messages/en.ts";
-import { agentOfThread } from "../../router/choose.ts";
+import { agentOfThread, modelOfThread } from "../../router/choose.ts";
 import { findThread, startThread } from "../../router/threads.ts";
 import { answer } from "../../router/turn.ts";
 import { filesOfThread } from "../../store/records/files.ts";
 import { findQuestion } from "../../store/records/questions.ts";
 import { openTasks } from "../../store/records/tasks.ts";
+import { dayOf, tokensOn } from "../../store/records/usage.ts";
 import type { Command } from "../command.ts";
 
 export const status: Command = {
@@ -20,6 +21,12 @@ export const status: Command = {
     const text = say.status.text({
       threadId: thread.id,
       agent: agentOfThread(call, thread),
+      model: modelOfThread(call, thread),
+      tokens: {
+        thread: thread.tokens,
+        today: call.isDirect ? await tokensOn(db, dayOf(nowMs, call.config.timezone), call.caller.person) : undefined,
+        perDay: call.config.limits.tokens_per_day,
+      },
       running: running && { taskId: running.id, agent: running.agent, forMs: nowMs - (running.startedAtMs ?? nowMs) },
       isAsking: question !== undefined && question.expiresAtMs > nowMs,
       queued: tasks.filter((task) => task.state === "queued").length,

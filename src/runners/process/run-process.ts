@@ -1,6 +1,6 @@
 import type { AgentFile, AgentInput, BridgeErrorCode } from "../../contract/agent.ts";
 import type { RunContext, RunRequest } from "../../contract/run.ts";
-import type { Agent } from "../../registry/agent.ts";
+import type { ProcessAgent } from "../../registry/agent.ts";
 import { type Limits, SandboxError } from "../../sandbox/job.ts";
 import type { Sandbox, Sandboxed } from "../../sandbox/sandbox.ts";
 import { mediaTypeOf } from "../../store/media-type.ts";
@@ -17,7 +17,7 @@ const START_ERRORS: Record<SandboxError["kind"], BridgeErrorCode> = {
 
 /** Runs a process agent once, in a sandbox of its own. */
 export async function runProcess(
-  { command, dir, builtIn }: Agent,
+  { command, dir, builtIn }: ProcessAgent,
   request: RunRequest,
   { signal, emit }: RunContext,
   { sandbox, limits }: { readonly sandbox: Sandbox; readonly limits: Limits },

@@ -51,8 +51,33 @@ export async function first({ schema }: Kysely<unknown>): Promise<void> {
       .addColumn("id", "text", key)
       .addColumn("conversation_id", "integer", required)
       .addColumn("agent", "text")
+      .addColumn("model", "text")
+      .addColumn("tokens", "bigint", counter)
+      .addColumn("summary", "text")
+      .addColumn("history_from", "integer", counter)
+      .addColumn("sent_outputs", "text")
       .addColumn("created_at", "bigint", required),
     index("threads", "conversation_id"),
+    schema
+      .createTable("steps")
+      .addColumn("thread_id", "text", required)
+      .addColumn("position", "integer", required)
+      .addColumn("task_id", "integer", required)
+      .addColumn("person", "text", required)
+      .addColumn("step", "text", required)
+      .addColumn("said", "text", required)
+      .addColumn("created_at", "bigint", required)
+      .addPrimaryKeyConstraint("steps_key", ["thread_id", "position"]),
+    numbered("memories").addColumn("person", "text", required).addColumn("fact", "text", required),
+    index("memories", "person"),
+    schema
+      .createTable("usage")
+      .addColumn("day", "text", required)
+      .addColumn("person", "text", required)
+      .addColumn("model", "text", required)
+      .addColumn("input_tokens", "bigint", required)
+      .addColumn("output_tokens", "bigint", required)
+      .addPrimaryKeyConstraint("usage_key", ["day", "person", "model"]),
     numbered("tasks")
       .addColumn("thread_id", "text", required)
       .addColumn("conversation_id", "integer", required)
@@ -76,6 +101,7 @@ export async function first({ schema }: Kysely<unknown>): Promise<void> {
     numbered("files")
       .addColumn("thread_id", "text", required)
       .addColumn("person", "text", required)
+      .addColumn("task_id", "integer", required)
       .addColumn("folder", "text", required)
       .addColumn("name", "text", required)
       .addColumn("given_name", "text", required)

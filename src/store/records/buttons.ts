@@ -5,7 +5,7 @@ import { expiring } from "./expiring.ts";
 
 /** The buttons under one message. Pressing any of them uses them all up. */
 export interface Buttons {
-  /** Who handles a press: a command's name, or `pair`. */
+  /** Who handles a press: a command's name, or one that starts with a colon. */
   readonly handler: string;
   /** The one person who may press them. Left out, any owner may. */
   readonly person?: string;

@@ -1,12 +1,13 @@
 import { threadPath } from "../folders.ts";
 import type { Tx } from "../store.ts";
+import { dayOf } from "./usage.ts";
 
 /** Erases a thread with its tasks, replies and files. Cancel its open tasks first. */
 export async function eraseThread(tx: Tx, threadId: string): Promise<void> {
   const { db } = tx;
   const taskIds = db.selectFrom("tasks").select("id").where("thread_id", "=", threadId);
   await db.deleteFrom("replies").where("task_id", "in", taskIds).execute();
-  for (const table of ["tasks", "files", "questions"] as const) {
+  for (const table of ["tasks", "steps", "files", "questions"] as const) {
     await db.deleteFrom(table).where("thread_id", "=", threadId).execute();
   }
   const thread = await db.deleteFrom("threads").where("id", "=", threadId).returningAll().executeTakeFirst();
@@ -31,7 +32,19 @@ export async function erasePerson(tx: Tx, person: string): Promise<void> {
   await db.deleteFrom("replies").where("task_id", "in", taskIds).execute();
   const tasks = await db.deleteFrom("tasks").where("person", "=", person).returning(["id", "thread_id"]).execute();
   const files = await db.deleteFrom("files").where("person", "=", person).returningAll().execute();
-  await db.deleteFrom("questions").where("person", "=", person).execute();
+  for (const threadId of new Set(tasks.map((task) => task.thread_id))) {
+    await db.deleteFrom("steps").where("thread_id", "=", threadId).where("person", "=", person).execute();
+    // The summary may tell what they said. Others' steps come back in its place, until they are summarised again.
+    await db.updateTable("threads").set({ summary: null, history_from: 0 }).where("id", "=", threadId).execute();
+  }
+  for (const table of ["questions", "memories"] as const)
+    await db.deleteFrom(table).where("person", "=", person).execute();
+  // The count that today's budget rests on stays, whichever time zone the day is in.
+  await db
+    .deleteFrom("usage")
+    .where("person", "=", person)
+    .where("day", "<", dayOf(tx.nowMs - 24 * 3_600_000, "UTC"))
+    .execute();
   await db.updateTable("people").set({ name: null }).where("person", "=", person).execute();
   await trash(tx, [
     ...tasks.map((task) => threadPath(task.thread_id, "outbox", String(task.id))),

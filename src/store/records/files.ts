@@ -23,6 +23,17 @@ export function filesOfThread(db: Db, threadId: string): Promise<ThreadFile[]> {
   return db.selectFrom("files").selectAll().where("thread_id", "=", threadId).orderBy("id").execute();
 }
 
+/** A person's latest upload of a fitting type in a thread: one file, or those that came together. */
+export async function latestUpload(
+  db: Db,
+  { threadId, person }: { threadId: string; person: string },
+  fits: (mediaType: string) => boolean,
+): Promise<ThreadFile[]> {
+  const files = await filesOfThread(db, threadId);
+  const fitting = files.filter((file) => file.folder === "uploads" && file.person === person && fits(file.media_type));
+  return fitting.filter((file) => file.task_id === fitting.at(-1)?.task_id);
+}
+
 /** In the order asked, leaving out those that were erased. */
 export async function filesById(db: Db, ids: readonly number[]): Promise<ThreadFile[]> {
   if (ids.length === 0) return [];

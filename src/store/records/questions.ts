@@ -2,15 +2,13 @@ import type { Tx } from "../store.ts";
 import type { Db } from "../tables.ts";
 import type { Question } from "./tasks.ts";
 
-const LAPSE_MS = 15 * 60_000;
-
 /** A person has at most one open question in a thread. */
 interface Asked {
   readonly threadId: string;
   readonly person: string;
 }
 
-export async function saveQuestion(tx: Tx, asked: Asked, question: Question): Promise<void> {
+export async function saveQuestion(tx: Tx, asked: Asked, question: Question, lifeMs: number): Promise<void> {
   await dropQuestion(tx, asked);
   await tx.db
     .insertInto("questions")
@@ -18,7 +16,7 @@ export async function saveQuestion(tx: Tx, asked: Asked, question: Question): Pr
       thread_id: asked.threadId,
       person: asked.person,
       question: JSON.stringify(question),
-      expires_at: tx.nowMs + LAPSE_MS,
+      expires_at: tx.nowMs + lifeMs,
     })
     .execute();
 }
@@ -35,4 +33,12 @@ export async function findQuestion(db: Db, asked: Asked): Promise<(Question & { 
 
 export async function dropQuestion({ db }: Tx, asked: Asked): Promise<void> {
   await db.deleteFrom("questions").where("thread_id", "=", asked.threadId).where("person", "=", asked.person).execute();
+}
+
+/** A secret may still be typed after its thread is left, so its question follows to the new thread, as lapsed. */
+export async function lapseSecretQuestions(tx: Tx, fromThreadId: string, toThreadId: string): Promise<void> {
+  for (const row of await tx.db.selectFrom("questions").selectAll().where("thread_id", "=", fromThreadId).execute()) {
+    const question: Question = JSON.parse(row.question);
+    if (question.secret) await saveQuestion(tx, { threadId: toThreadId, person: row.person }, question, 0);
+  }
 }

@@ -1,5 +1,6 @@
 import type { AgentResult } from "../../contract/agent.ts";
 import type { Attachment, MessageId, Quote } from "../../contract/incoming.ts";
+import type { Errand } from "../session.ts";
 import type { Tx } from "../store.ts";
 import type { Db, Row } from "../tables.ts";
 
@@ -22,10 +23,15 @@ export interface TaskRequest {
   readonly byCommand: boolean;
   /** It repeats an earlier task, so it is never the answer to a question either. */
   readonly isRetry?: boolean;
+  /** It is a button under the question of this task, and answers no other. */
+  readonly pressed?: number;
+  readonly model?: string;
+  readonly errand?: Errand;
 }
 
 /** What a run that asked left for the run that gets the answer. */
 export interface Question {
+  readonly taskId: number;
   readonly agent: string;
   readonly state: unknown;
   readonly fileIds: readonly number[];
@@ -117,6 +123,17 @@ export async function latestTask(db: Db, threadId: string, person: string): Prom
     .limit(1)
     .executeTakeFirst();
   return row && taskFrom(row);
+}
+
+/** Whether a message of this conversation was taken as a secret. */
+export async function wasSecret(db: Db, conversationId: number, messageId: MessageId): Promise<boolean> {
+  const erased = await db
+    .selectFrom("tasks")
+    .select("request")
+    .where("thread_id", "in", db.selectFrom("threads").select("id").where("conversation_id", "=", conversationId))
+    .where("is_erased", "=", 1)
+    .execute();
+  return erased.some((row) => (JSON.parse(row.request) as TaskRequest).messageId === messageId);
 }
 
 /** Overwrites the text of a task that may hold a secret. */

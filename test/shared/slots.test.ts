@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Slots } from "../../src/scheduler/slots.ts";
+import { Slots } from "../../src/shared/slots.ts";
 
 test("people take turns, however much each has waiting, and a failure frees its slot", async () => {
   const slots = new Slots(1);

@@ -1,0 +1,37 @@
+import type { ModelCall } from "./models/model.ts";
+
+export const MAX_STEPS = 60;
+export const MAX_RUN_MS = 30 * 60_000;
+export const MAX_REPEATS = 4;
+
+export type Bound = "steps" | "time" | "repeats" | "tokens_per_day" | "total_tokens_per_day";
+
+export class BoundReached extends Error {
+  override readonly name = "BoundReached";
+  readonly bound: Bound;
+
+  constructor(bound: Bound) {
+    super(`Reached the bound on ${bound}.`);
+    this.bound = bound;
+  }
+}
+
+/** Notices a model that goes round in circles. A call that gives a new result is progress, however often it is made. */
+export class Repeats {
+  readonly #latest = new Map<string, { result: string; count: number }>();
+
+  /** Records a step's calls, and returns how often the least repeated of them has now given the same result. */
+  count(calls: readonly ModelCall[], results: readonly { text: string }[]): number {
+    const counts = calls.map(({ name, input }, index) => {
+      const key = JSON.stringify([name, input]);
+      const result = results[index]?.text ?? "";
+      const earlier = this.#latest.get(key);
+      const count = earlier?.result === result ? earlier.count + 1 : 1;
+      this.#latest.set(key, { result, count });
+      return count;
+    });
+    // New work between two equal calls, such as an edit between two test runs, starts the count again.
+    if (counts.includes(1)) for (const entry of this.#latest.values()) entry.count = 1;
+    return Math.min(...counts);
+  }
+}

@@ -1,0 +1,62 @@
+import type { Logger } from "pino";
+import type { Config } from "../config/schema.ts";
+import { say } from "../messages/en.ts";
+import { isFirstIn } from "../store/records/expiring.ts";
+import { notifyOwners } from "../store/records/owners.ts";
+import { addUsage, dayOf, tokensOn } from "../store/records/usage.ts";
+import type { Session } from "../store/session.ts";
+import type { Tx } from "../store/store.ts";
+import { BoundReached } from "./bounds.ts";
+import { tokensIn } from "./history/step.ts";
+import type { Model, ModelAnswer } from "./models/model.ts";
+
+const WARNING_SHARE = 0.8;
+const TWO_DAYS_MS = 48 * 3_600_000;
+
+type Spender = Pick<Session, "store" | "person" | "threadId">;
+
+/** The same model, refusing once a day's budget is spent and charging every call to the person and the thread. */
+export function metered(model: Model, { store, person, threadId }: Spender, config: Config, log: Logger): Model {
+  const { tokens_per_day, total_tokens_per_day } = config.limits;
+
+  async function record(tx: Tx, day: string, tokens: ModelAnswer["tokens"]): Promise<void> {
+    await addUsage(tx, { day, person, model: model.name, threadId, ...tokens });
+    if (total_tokens_per_day === undefined) return;
+    const spent = await tokensOn(tx.db, day);
+    if (spent >= total_tokens_per_day * WARNING_SHARE && (await isFirstIn(tx, TWO_DAYS_MS, `budget:${day}`))) {
+      await notifyOwners(tx, config.channels, say.model.budgetWarning(spent, total_tokens_per_day));
+    }
+  }
+
+  /** The step that follows does not wait for it: it shares that step's commit. */
+  function charge(day: string, tokens: ModelAnswer["tokens"]): void {
+    store.transact((tx) => record(tx, day, tokens)).catch((err) => log.error({ err }, "could not record token usage"));
+  }
+
+  return {
+    name: model.name,
+    contextWindow: model.contextWindow,
+    supportsVision: model.supportsVision,
+    async ask(request) {
+      const day = dayOf(Date.now(), config.timezone);
+      if ((await tokensOn(store.db, day, person)) >= tokens_per_day) throw new BoundReached("tokens_per_day");
+      if (total_tokens_per_day !== undefined && (await tokensOn(store.db, day)) >= total_tokens_per_day) {
+        throw new BoundReached("total_tokens_per_day");
+      }
+      try {
+        const answer = await model.ask(request);
+        charge(day, answer.tokens);
+        return answer;
+      } catch (error) {
+        // The provider bills a call that is stopped, but never says for how much.
+        if (request.signal.aborted)
+          charge(day, { input: tokensIn(JSON.stringify(request.prompt, withoutBytes)), output: 0 });
+        throw error;
+      }
+    },
+  };
+}
+
+function withoutBytes(key: string, value: unknown): unknown {
+  return key === "data" ? undefined : value;
+}

@@ -1,0 +1,79 @@
+import { dropStep, type StoredHistory, saveStep, saveSummary } from "../../store/records/steps.ts";
+import type { Session } from "../../store/session.ts";
+import type { Tx } from "../../store/store.ts";
+import { type Step, tokensIn, tokensOf } from "./step.ts";
+
+export interface Entry<Kind extends Step = Step> {
+  readonly position: number;
+  readonly taskId?: number;
+  readonly step: Kind;
+  tokens: number;
+}
+
+/** What a model has been told and has said. Without a session it lives in memory only, as a sub-agent's does. */
+export class History {
+  readonly #session?: Session;
+  #entries: Entry[];
+  #summary?: string;
+  #nextPosition: number;
+
+  constructor(kept?: { session: Session; stored: StoredHistory }) {
+    this.#session = kept?.session;
+    this.#summary = kept?.stored.summary;
+    this.#nextPosition = kept?.stored.nextPosition ?? 0;
+    this.#entries = (kept?.stored.steps ?? []).map(({ position, task_id, step: json }) => {
+      const step: Step = JSON.parse(json);
+      return { position, taskId: task_id, step, tokens: tokensOf(step, json) };
+    });
+  }
+
+  get entries(): readonly Entry[] {
+    return this.#entries;
+  }
+
+  get summary(): string | undefined {
+    return this.#summary;
+  }
+
+  get tokens(): number {
+    return this.#entries.reduce((sum, entry) => sum + entry.tokens, tokensIn(this.#summary ?? ""));
+  }
+
+  /** Adds a step in memory. `save` or `saveAtEnd` stores it. */
+  add<Kind extends Step>(step: Kind): Entry<Kind> {
+    const entry = { position: this.#nextPosition++, taskId: this.#session?.taskId, step, tokens: tokensOf(step) };
+    this.#entries.push(entry);
+    return entry;
+  }
+
+  async save(entry: Entry): Promise<void> {
+    entry.tokens = tokensOf(entry.step);
+    await this.#session?.commit((tx) => this.#write(tx, entry));
+  }
+
+  /** For a run's last step, which then shares a commit with its replies. */
+  saveAtEnd(entry: Entry): void {
+    this.#session?.atEnd((tx) => this.#write(tx, entry));
+  }
+
+  /** Takes back a message that the model could not take, so that it does not spoil the rest of the thread. */
+  dropAtEnd({ position }: Entry): void {
+    const session = this.#session;
+    session?.atEnd((tx) => dropStep(tx, session.threadId, position));
+  }
+
+  /** Puts a summary in place of the earlier one and the first `count` entries. */
+  async summarize(count: number, summary: string): Promise<void> {
+    const session = this.#session;
+    const from = this.#entries[count]?.position ?? this.#nextPosition;
+    await session?.commit((tx) => saveSummary(tx, session.threadId, summary, from));
+    this.#entries = this.#entries.slice(count);
+    this.#summary = summary;
+  }
+
+  async #write(tx: Tx, { position, step }: Entry): Promise<void> {
+    if (!this.#session) return;
+    const { threadId, taskId, person } = this.#session;
+    await saveStep(tx, { threadId, position, taskId, person, json: JSON.stringify(step), said: step.text });
+  }
+}

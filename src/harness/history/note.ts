@@ -1,0 +1,26 @@
+import type { LocalFile } from "../../contract/run.ts";
+import { clip } from "../../messages/format.ts";
+import { nextPosition, saveStep } from "../../store/records/steps.ts";
+import type { Session } from "../../store/session.ts";
+import type { Step } from "./step.ts";
+
+const MAX_CHARS = 4000;
+
+/** Puts an exchange with another agent in the history, so that the thread's model knows what people refer to. */
+export function noteExchange(
+  { threadId, taskId, person, atEnd }: Session,
+  exchange: { agent: string; text: string; files: readonly LocalFile[]; answer: string },
+): void {
+  const uploads = exchange.files.map((file) => JSON.stringify(file.name)).join(", ");
+  const step: Step = {
+    role: "user",
+    preface:
+      `[This message went to the agent ${exchange.agent}${uploads && `, with ${uploads}`}, and needs no answer from you. ` +
+      `The agent answered: ${JSON.stringify(clip(exchange.answer, MAX_CHARS))}]`,
+    text: clip(exchange.text, MAX_CHARS),
+  };
+  atEnd(async (tx) => {
+    const position = await nextPosition(tx.db, threadId);
+    await saveStep(tx, { threadId, position, taskId, person, json: JSON.stringify(step), said: step.text });
+  });
+}

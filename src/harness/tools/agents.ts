@@ -1,0 +1,66 @@
+import type { LocalFile, RunOutcome, RunRequest } from "../../contract/run.ts";
+import { type Tool, ToolError } from "../../contract/tool.ts";
+import type { Agent } from "../../registry/agent.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+export interface Caller {
+  readonly workspace: Workspace;
+  call(
+    agent: Agent,
+    request: Pick<RunRequest, "text" | "fields" | "files" | "state">,
+    signal: AbortSignal,
+  ): Promise<RunOutcome>;
+  /** What the agent gets when the model names no file. */
+  usualFiles(agent: Agent): Promise<readonly LocalFile[]>;
+}
+
+const MAX_FILES = 20;
+
+/** An agent as a tool, under its own name. Its files go to `outputs`, and its questions to the person. */
+export function agentTool(agent: Agent, { workspace, call, usualFiles }: Caller): Tool {
+  return {
+    name: toolNameOf(agent),
+    description: agent.description,
+    needsApproval: agent.approval === "ask",
+    inputSchema: {
+      ...agent.inputSchema,
+      type: "object",
+      properties: {
+        text: { type: "string", description: "The request." },
+        files: { type: "array", items: { type: "string" }, description: "Paths of the files to work on." },
+        ...(agent.inputSchema?.properties as object | undefined),
+      },
+    },
+
+    async run({ text = "", files: given, ...fields }, { signal, answer }) {
+      const paths = [given ?? []].flat();
+      if (typeof text !== "string" || paths.length > MAX_FILES || !paths.every((path) => typeof path === "string")) {
+        throw new ToolError(`text must be a string, and files a list of at most ${MAX_FILES} paths.`);
+      }
+      const files =
+        paths.length > 0 ? await Promise.all(paths.map((path) => workspace.stage(path))) : await usualFiles(agent);
+      const asked = answer?.state as { state: unknown } | undefined;
+      const { result, files: made } = await call(
+        agent,
+        { text: answer?.text ?? text, fields, files, state: asked?.state },
+        signal,
+      );
+      if (result.status === "failed") throw new ToolError(`${result.error}: ${result.detail}`);
+      const saved = [];
+      for (const file of made) saved.push(await workspace.addOutput(file));
+      if (result.status === "needs_input") {
+        return { ask: { question: result.question, secret: result.secret, state: { state: result.state } } };
+      }
+      const sending = saved.length > 0 ? `\nThese files will be sent to the chat: ${JSON.stringify(saved)}` : "";
+      return JSON.stringify(result.data ?? null) + sending;
+    },
+  };
+}
+
+/** Providers take only ASCII names. */
+function toolNameOf({ name }: Agent): string {
+  const ascii = name.replace(/[^\w-]/gu, (character) =>
+    character === "." ? "_" : `u${character.codePointAt(0)?.toString(16)}`,
+  );
+  return (/^[a-z_]/i.test(ascii) ? ascii : `_${ascii}`).slice(0, 64);
+}

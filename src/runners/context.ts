@@ -1,0 +1,17 @@
+import type { RunContext, RunOutcome, RunRequest } from "../contract/run.ts";
+import type { Agent } from "../registry/agent.ts";
+import type { Session } from "../store/session.ts";
+
+export interface AgentContext extends RunContext {
+  /** Left out when an agent runs outside every thread. */
+  readonly session?: Session;
+  /** The agents that led to this call, outermost first. */
+  readonly callers?: readonly string[];
+}
+
+export type RunAgent = (agent: Agent, request: RunRequest, context: AgentContext) => Promise<RunOutcome>;
+
+/** What a runner is handed. A nested call uses its parent's slot, and is checked against the original sender. */
+export interface RunnerContext extends AgentContext {
+  callAgent(agent: Agent, request: RunRequest, context: RunContext): Promise<RunOutcome>;
+}

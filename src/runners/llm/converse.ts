@@ -1,0 +1,100 @@
+// One turn of a model agent in its thread, from the person's message to what they are told.
+import { BoundReached, MAX_REPEATS, MAX_RUN_MS, MAX_STEPS } from "../../harness/bounds.ts";
+import { compact } from "../../harness/history/compact.ts";
+import type { History } from "../../harness/history/history.ts";
+import { type Loop, runLoop } from "../../harness/loop.ts";
+import { ModelError } from "../../harness/models/model.ts";
+import { say } from "../../messages/en.ts";
+import type { LlmAgent } from "../../registry/agent.ts";
+import type { Attempt } from "../attempt.ts";
+import { assemble } from "./assemble.ts";
+import { messageOf } from "./message.ts";
+import { questionOf, takeAnswer, type Waiting } from "./pending.ts";
+import type { LlmRun } from "./run.ts";
+
+/** Text beside a call is mostly "Let me check", which the answer replaces. Longer text is part of the answer. */
+const MAX_PASSING_CHARS = 300;
+
+export async function converse(run: LlmRun, agent: LlmAgent, history: History): Promise<Attempt> {
+  const { session, emit } = run;
+  const asides: string[] = [];
+  const lasting = (): string[] => asides.filter((text) => text.length > MAX_PASSING_CHARS);
+  try {
+    if (session.errand?.type === "compact") return await compactAll(run, history);
+    const loop: Loop = {
+      ...(await assemble(run, agent, history, !run.callers?.length)),
+      onText: (text) => emit({ type: "text", text: paragraphs(...lasting(), text) }),
+      onAside: (text) => asides.push(text.trim()),
+    };
+    const asking = await begin(run, loop);
+    if (asking) return asking;
+    const end = await runLoop(loop);
+    if ("pending" in end) return questionOf(end, paragraphs(...lasting())) ?? success("");
+    const { text, ending } = end.answer;
+    const said = text.trim() === "" ? paragraphs(...asides) : paragraphs(...lasting(), text);
+    if (said === "" && asides.length === 0)
+      return failed(run, history, "empty_answer", say.model.empty(run.model.name, ending));
+    return success(paragraphs(said, ending === "complete" ? "" : say.model.unfinished(ending)));
+  } catch (error) {
+    const cause = run.signal.aborted ? run.signal.reason : error;
+    if (cause instanceof BoundReached)
+      return failed(run, history, "limit_reached", say.model.bound(cause.bound, limitOf(run, cause)));
+    if (!(cause instanceof ModelError)) throw error;
+    run.log.warn({ model: run.model.name, failure: cause.failure }, cause.message);
+    return {
+      ...failed(run, history, "model_error", say.model.failed(run.model.name, cause.failure)),
+      diagnostics: cause.message,
+    };
+  }
+}
+
+/** Brings the history up to this task. Returns a question if the person must be asked again first. */
+async function begin(run: LlmRun, loop: Loop): Promise<Attempt | undefined> {
+  const { session, request, log } = run;
+  const { history } = loop;
+  const earlier = history.entries.filter((entry) => entry.taskId === session.taskId);
+  const cutOff = earlier.slice(-1).flatMap(({ step }) => (step.role === "assistant" ? step.results : []));
+  const unsure = cutOff.filter(({ state }) => state === "started").map(({ name }) => name);
+  if (unsure.length > 0) await session.commit((tx) => session.notify(tx, say.model.interrupted(unsure)));
+
+  if (request.state !== undefined) {
+    const waiting = request.state as Waiting;
+    return questionOf(
+      earlier.length > 0 ? { ...waiting, pending: waiting.pending.slice(1) } : await takeAnswer(run, loop, waiting),
+      "",
+    );
+  }
+  if (earlier.length === 0) {
+    // The model need not wait for this commit: the task itself is stored, and later commits queue behind it.
+    history
+      .save(history.add(await messageOf(run)))
+      .catch((err) => log.debug({ err }, "the message was not added to the history"));
+  }
+  return undefined;
+}
+
+async function compactAll({ model, signal }: LlmRun, history: History): Promise<Attempt> {
+  const { tokens, entries } = history;
+  if (entries.length === 0) return success(say.compact.nothing);
+  await compact(history, entries.length, model, signal);
+  return success(say.compact.done(entries.length, tokens, history.tokens));
+}
+
+/** A message that got no answer at all leaves the history, in case it is the cause. /retry brings it back. */
+function failed({ session }: LlmRun, history: History, error: string, detail: string): Attempt {
+  const last = history.entries.at(-1);
+  if (last?.step.role === "user" && last.taskId === session.taskId) history.dropAtEnd(last);
+  return { output: { status: "failed", error, detail } };
+}
+
+function limitOf({ config: { limits } }: LlmRun, { bound }: BoundReached): number {
+  return { ...limits, steps: MAX_STEPS, time: MAX_RUN_MS / 60_000, repeats: MAX_REPEATS }[bound] ?? 0;
+}
+
+function success(text: string): Attempt {
+  return { output: { status: "success", data: { text } } };
+}
+
+function paragraphs(...texts: string[]): string {
+  return texts.filter((text) => text.trim() !== "").join("\n\n");
+}

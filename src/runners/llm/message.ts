@@ -1,0 +1,57 @@
+import { basename, relative } from "node:path";
+import type { LocalFile } from "../../contract/run.ts";
+import type { PersonStep } from "../../harness/history/step.ts";
+import { preface } from "../../harness/prompt.ts";
+import type { LlmRun } from "./run.ts";
+
+const MAX_IMAGE_BYTES = 5 * 1024 * 1024;
+const IMAGE_TYPES: readonly string[] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
+
+/** The task as the model reads it. Its files are in the thread's uploads. */
+export async function messageOf(run: LlmRun): Promise<PersonStep> {
+  const { request, session, workspace, registry } = run;
+  const { errand } = session;
+  const skill = errand?.type === "skill" ? registry.skills().find(({ name }) => name === errand.name) : undefined;
+  // An answer comes with the files of its question, which the model has been told of.
+  const brought = request.state === undefined ? request.files : [];
+  const files = [];
+  for (const file of brought) {
+    const path = `${workspace.paths.uploads}/${basename(file.path)}`;
+    files.push({ path, mediaType: file.mediaType, note: await noteOn(run, file) });
+  }
+  return {
+    role: "user",
+    preface: preface({
+      speaker: session.isDirect ? undefined : request.sender,
+      quotes: request.quotes ?? [],
+      files,
+      skill: skill && { path: workspace.skillPath(skill), body: workspace.localize(skill.body()) },
+    }),
+    text: request.text,
+    images: brought
+      .filter(isViewable)
+      .map(({ path, mediaType }) => ({ path: relative(session.store.dir, path), mediaType })),
+  };
+}
+
+function isViewable({ mediaType, bytes }: LocalFile): boolean {
+  return IMAGE_TYPES.includes(mediaType) && bytes <= MAX_IMAGE_BYTES;
+}
+
+/** What the model cannot take in for itself, so that it says so rather than guesses. */
+async function noteOn({ config, model, signal, log }: LlmRun, file: LocalFile): Promise<string | undefined> {
+  if (file.mediaType.startsWith("image/")) {
+    if (!model.supportsVision) return "You cannot see pictures.";
+    return isViewable(file) ? undefined : "You cannot see it: it is over 5 MB, or not a PNG, JPEG, GIF or WebP.";
+  }
+  if (!file.mediaType.startsWith("audio/")) return undefined;
+  if (!config.transcription) return "You cannot hear it: no transcription model is configured.";
+  try {
+    const { transcribe } = await import("../../harness/models/transcribe.ts");
+    return `It says: ${JSON.stringify(await transcribe(config.transcription, file, signal))}`;
+  } catch (error) {
+    signal.throwIfAborted();
+    log.warn(`could not transcribe a recording: ${(error as Error).message}`);
+    return "You cannot hear it: its transcription failed.";
+  }
+}

@@ -1,0 +1,70 @@
+import { existsSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import type { RunRequest } from "../../contract/run.ts";
+import { BoundReached, MAX_RUN_MS } from "../../harness/bounds.ts";
+import { metered } from "../../harness/budget.ts";
+import { History } from "../../harness/history/history.ts";
+import { openWorkspace } from "../../harness/workspace/open.ts";
+import { say } from "../../messages/en.ts";
+import type { LlmAgent } from "../../registry/agent.ts";
+import { skillsOf } from "../../registry/calls.ts";
+import { threadPath } from "../../store/folders.ts";
+import { filesOfThread } from "../../store/records/files.ts";
+import { loadHistory, saveSentOutputs } from "../../store/records/steps.ts";
+import { type Attempt, failure } from "../attempt.ts";
+import type { RunnerContext } from "../context.ts";
+import { converse } from "./converse.ts";
+import { readDocument, scratchOf } from "./nested.ts";
+import type { LlmParts } from "./run.ts";
+
+const MIB = 1024 * 1024;
+
+/** Runs a model agent on its thread's history and folders, and takes what it left in `outputs`. */
+export async function runLlm(
+  parts: LlmParts,
+  agent: LlmAgent,
+  request: RunRequest,
+  context: RunnerContext,
+): Promise<Attempt> {
+  const { config, registry, sandbox, models } = parts;
+  const { session, callers = [] } = context;
+  const named = callers.length > 0 ? (agent.model ?? session?.model) : session?.model;
+  const chosen = models.find(({ name }) => name === named) ?? models[0];
+  if (!chosen || !session) return { output: failure("scheduler_error", say.model.none) };
+
+  const log = parts.log.child({ task: session.taskId });
+  const stored = await loadHistory(session.store.db, session.threadId);
+  const history = new History(callers.length > 0 ? undefined : { session, stored });
+  const last = history.entries.at(-1)?.step;
+  const workspace = await openWorkspace({
+    sandbox,
+    threadDir: join(session.store.dir, threadPath(session.threadId)),
+    skills: skillsOf(agent, registry.skills()),
+    limits: { timeoutSeconds: config.sandbox.timeout_seconds, memoryMb: config.sandbox.memory_mb },
+    maxBytes: config.limits.thread_disk_mb * MIB,
+    wasInterrupted: last?.role === "assistant" && last.results.length > 0,
+    linked: async () =>
+      (await filesOfThread(session.store.db, session.threadId)).filter((file) => file.folder === "outputs"),
+    canSeeImages: chosen.supportsVision,
+    readDocument: (file, signal) => readDocument({ ...context, request, registry }, file, signal),
+  });
+  const bounded = new AbortController();
+  const stop = (): void => bounded.abort(context.signal.reason);
+  const timer = setTimeout(() => bounded.abort(new BoundReached("time")), MAX_RUN_MS);
+  context.signal.addEventListener("abort", stop);
+  try {
+    context.signal.throwIfAborted();
+    const model = metered(chosen, session, config, log);
+    const run = { ...parts, ...context, log, signal: bounded.signal, request, session, model, workspace };
+    const attempt = await converse(run, agent, history);
+    const { files, skipped, sent } = await workspace.takeOutputs(stored.sentOutputs, request.resultDir);
+    if (sent !== stored.sentOutputs) session.atEnd((tx) => saveSentOutputs(tx, session.threadId, sent));
+    return { ...attempt, files, skipped, areFilesInThread: true };
+  } finally {
+    clearTimeout(timer);
+    context.signal.removeEventListener("abort", stop);
+    await workspace.close();
+    if (existsSync(scratchOf(request))) await rm(scratchOf(request), { recursive: true, force: true });
+  }
+}

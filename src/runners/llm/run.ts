@@ -1,0 +1,28 @@
+import type { Logger } from "pino";
+import type { Config } from "../../config/schema.ts";
+import type { RunRequest } from "../../contract/run.ts";
+import type { McpServers } from "../../harness/mcp/servers.ts";
+import type { Model } from "../../harness/models/model.ts";
+import type { openWorkspace } from "../../harness/workspace/open.ts";
+import type { Registry } from "../../registry/registry.ts";
+import type { Sandbox } from "../../sandbox/sandbox.ts";
+import type { Session } from "../../store/session.ts";
+import type { RunnerContext } from "../context.ts";
+
+/** What every run of a model shares. */
+export interface LlmParts {
+  readonly config: Config;
+  readonly registry: Registry;
+  readonly sandbox: Sandbox;
+  readonly models: readonly Model[];
+  readonly mcp: Pick<McpServers, "toolsFor">;
+  readonly log: Logger;
+}
+
+/** One run of a model agent, with its sub-agents. */
+export interface LlmRun extends LlmParts, RunnerContext {
+  readonly request: RunRequest;
+  readonly session: Session;
+  readonly model: Model;
+  readonly workspace: Awaited<ReturnType<typeof openWorkspace>>;
+}

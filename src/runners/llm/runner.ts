@@ -1,0 +1,23 @@
+import type { RunRequest } from "../../contract/run.ts";
+import { McpServers } from "../../harness/mcp/servers.ts";
+import { openModel } from "../../harness/models/open.ts";
+import type { LlmAgent } from "../../registry/agent.ts";
+import type { Attempt } from "../attempt.ts";
+import type { RunnerContext } from "../context.ts";
+import type { LlmParts } from "./run.ts";
+import { runLlm } from "./run-llm.ts";
+
+export interface LlmRunner {
+  run(agent: LlmAgent, request: RunRequest, context: RunnerContext): Promise<Attempt>;
+  close(): Promise<void>;
+}
+
+/** Opens the configured models and MCP servers, which every run shares. */
+export function openLlmRunner(given: Omit<LlmParts, "models" | "mcp">): LlmRunner {
+  const { config, log } = given;
+  const mcp = new McpServers(config.mcp_servers, log);
+  const parts = { ...given, mcp, models: config.models.map((settings) => openModel(settings, log)) };
+  mcp.start();
+  void parts.models[0]?.preload();
+  return { run: (agent, request, context) => runLlm(parts, agent, request, context), close: () => mcp.close() };
+}

@@ -1,0 +1,120 @@
+import { sql } from "kysely";
+import type { Tx } from "../store.ts";
+import type { Db } from "../tables.ts";
+
+/** One entry of a thread's history. */
+export interface StepRow {
+  readonly threadId: string;
+  readonly position: number;
+  readonly taskId: number;
+  /** Whose task it belongs to. */
+  readonly person: string;
+  readonly json: string;
+  /** What people saw of it, for searches. */
+  readonly said: string;
+}
+
+export interface StoredHistory {
+  /** Stands for the steps before the first one here. */
+  readonly summary?: string;
+  readonly steps: readonly { position: number; task_id: number; step: string }[];
+  readonly nextPosition: number;
+  /** The workspace's record of the outputs that need no sending. */
+  readonly sentOutputs: Readonly<Record<string, string>>;
+}
+
+export async function loadHistory(db: Db, threadId: string): Promise<StoredHistory> {
+  const thread = await db
+    .selectFrom("threads")
+    .select(["summary", "history_from", "sent_outputs"])
+    .where("id", "=", threadId)
+    .executeTakeFirst();
+  const from = thread?.history_from ?? 0;
+  const steps = await db
+    .selectFrom("steps")
+    .select(["position", "task_id", "step"])
+    .where("thread_id", "=", threadId)
+    .where("position", ">=", from)
+    .orderBy("position")
+    .execute();
+  return {
+    summary: thread?.summary ? JSON.parse(thread.summary) : undefined,
+    steps,
+    nextPosition: (steps.at(-1)?.position ?? from - 1) + 1,
+    sentOutputs: JSON.parse(thread?.sent_outputs ?? "{}"),
+  };
+}
+
+/** A step at the same position is replaced. */
+export async function saveStep({ db, nowMs }: Tx, row: StepRow): Promise<void> {
+  const content = { task_id: row.taskId, person: row.person, step: row.json, said: fold(row.said), created_at: nowMs };
+  await db
+    .insertInto("steps")
+    .values({ thread_id: row.threadId, position: row.position, ...content })
+    .onConflict((conflict) => conflict.columns(["thread_id", "position"]).doUpdateSet(content))
+    .execute();
+}
+
+export async function nextPosition(db: Db, threadId: string): Promise<number> {
+  const thread = await db
+    .selectFrom("threads")
+    .select((row) => [
+      "history_from",
+      row
+        .selectFrom("steps")
+        .select(sql<number | null>`max(position)`.as("last"))
+        .where("thread_id", "=", threadId)
+        .as("last"),
+    ])
+    .where("id", "=", threadId)
+    .executeTakeFirstOrThrow();
+  return Math.max(thread.history_from, (thread.last ?? -1) + 1);
+}
+
+export async function dropStep({ db }: Tx, threadId: string, position: number): Promise<void> {
+  await db.deleteFrom("steps").where("thread_id", "=", threadId).where("position", "=", position).execute();
+}
+
+/** The steps before `from` leave the prompt, and stay for searches. */
+export async function saveSummary({ db }: Tx, threadId: string, summary: string, from: number): Promise<void> {
+  await db
+    .updateTable("threads")
+    .set({ summary: JSON.stringify(summary), history_from: from })
+    .where("id", "=", threadId)
+    .execute();
+}
+
+export async function saveSentOutputs({ db }: Tx, threadId: string, sent: Record<string, string>): Promise<void> {
+  await db
+    .updateTable("threads")
+    .set({ sent_outputs: JSON.stringify(sent) })
+    .where("id", "=", threadId)
+    .execute();
+}
+
+/** The latest steps that hold every word: in one conversation, or in all that are one person's own. */
+export function searchSteps(
+  db: Db,
+  within: { conversationId: number } | { person: string },
+  { words, exceptTaskId, limit }: { words: readonly string[]; exceptTaskId: number; limit: number },
+): Promise<{ step: string; created_at: number }[]> {
+  const conversations = db.selectFrom("conversations").select("id");
+  const inBounds =
+    "person" in within
+      ? conversations.where("person", "=", within.person)
+      : conversations.where("id", "=", within.conversationId);
+  const patterns = words.map((word) => `%${fold(word).replace(/[!%_]/g, "!$&")}%`);
+  return db
+    .selectFrom("steps")
+    .select(["step", "created_at"])
+    .where("thread_id", "in", db.selectFrom("threads").select("id").where("conversation_id", "in", inBounds))
+    .where("task_id", "!=", exceptTaskId)
+    .where((row) => row.and(patterns.map((pattern) => sql<boolean>`said like ${pattern} escape '!'`)))
+    .orderBy("created_at", "desc")
+    .limit(limit)
+    .execute();
+}
+
+function fold(text: string): string {
+  return text.normalize("NFKC").toLowerCase().replaceAll("\0", "");
+}

@@ -1,0 +1,50 @@
+import type { Tx } from "../store.ts";
+import type { Db } from "../tables.ts";
+
+export interface Spending {
+  readonly day: string;
+  readonly person: string;
+  readonly model: string;
+  readonly threadId: string;
+  readonly input: number;
+  readonly output: number;
+}
+
+const dayFormats = new Map<string, Intl.DateTimeFormat>();
+
+/** The date in a time zone, as YYYY-MM-DD. Budgets start again when it changes. */
+export function dayOf(nowMs: number, timeZone: string): string {
+  // Loading the time zone data costs memory, which the default need not pay.
+  if (timeZone === "UTC") return new Date(nowMs).toISOString().slice(0, 10);
+  const format = dayFormats.get(timeZone) ?? new Intl.DateTimeFormat("sv-SE", { timeZone });
+  dayFormats.set(timeZone, format);
+  return format.format(nowMs);
+}
+
+export async function addUsage({ db }: Tx, { threadId, input, output, ...key }: Spending): Promise<void> {
+  await db
+    .insertInto("usage")
+    .values({ ...key, input_tokens: input, output_tokens: output })
+    .onConflict((conflict) =>
+      conflict.columns(["day", "person", "model"]).doUpdateSet((row) => ({
+        input_tokens: row("usage.input_tokens", "+", input),
+        output_tokens: row("usage.output_tokens", "+", output),
+      })),
+    )
+    .execute();
+  await db
+    .updateTable("threads")
+    .set((row) => ({ tokens: row("tokens", "+", input + output) }))
+    .where("id", "=", threadId)
+    .execute();
+}
+
+/** One person's, or everyone's. */
+export async function tokensOn(db: Db, day: string, person?: string): Promise<number> {
+  const { tokens } = await db
+    .selectFrom("usage")
+    .select((row) => row.fn.sum<number | null>(row("input_tokens", "+", row.ref("output_tokens"))).as("tokens"))
+    .where((row) => row.and({ day, person }))
+    .executeTakeFirstOrThrow();
+  return Number(tokens ?? 0);
+}

@@ -1,0 +1,27 @@
+import type { Tool } from "../contract/tool.ts";
+import type { Store, Tx } from "./store.ts";
+
+/** A run's place in its thread, for the agents that keep a history there. */
+export interface Session {
+  readonly store: Store;
+  readonly threadId: string;
+  readonly conversationId: number;
+  readonly taskId: number;
+  readonly person: string;
+  /** Nobody else reads the conversation. */
+  readonly isDirect: boolean;
+  /** The model that the task was bound to. */
+  readonly model?: string;
+  /** What a command asked for, in place of a plain answer. */
+  readonly errand?: Errand;
+  /** Tools of the parts above the runners. */
+  readonly tools: readonly Tool[];
+  /** Writes at once. Rejects if the task is no longer this run's. */
+  commit<T>(work: (tx: Tx) => Promise<T>): Promise<T>;
+  /** Writes in the transaction that ends the task. */
+  atEnd(work: (tx: Tx) => Promise<unknown>): void;
+  /** Says something in the chat, apart from the answer. */
+  notify(tx: Tx, markdown: string): Promise<void>;
+}
+
+export type Errand = { readonly type: "compact" } | { readonly type: "skill"; readonly name: string };

@@ -1,0 +1,22 @@
+import { addReply } from "../store/records/replies.ts";
+import type { Task } from "../store/records/tasks.ts";
+import type { Session } from "../store/session.ts";
+import { type Work, whileHeld } from "./work.ts";
+
+export function sessionOf(work: Work, task: Task): Session {
+  const { id: taskId, threadId, conversationId, person, request } = task;
+  return {
+    store: work.store,
+    threadId,
+    conversationId,
+    taskId,
+    person,
+    isDirect: request.isDirect,
+    model: request.model,
+    errand: request.errand,
+    tools: [],
+    commit: (change) => whileHeld(work, change),
+    atEnd: (change) => work.atEnd.push(change),
+    notify: (tx, markdown) => addReply(tx, { conversationId, taskId }, { markdown }),
+  };
+}
