@@ -3,7 +3,29 @@
 
 state_dir: ./state # the database and each thread's files
 agent_dirs: [./my-agents] # each holds <name>/agent.yaml
+skill_dirs: [./my-skills] # each holds <name>/SKILL.md
 default_agent: lead_agent
+timezone: UTC
+
+# The first model is the default. With none here, DEERBRIDGE_MODEL=provider/model names one. See docs/models.md.
+models:
+  # - name: main
+  #   provider: openai-compatible # or openai, anthropic, google
+  #   model: qwen3
+  #   base_url: http://127.0.0.1:11434/v1
+  #   api_key: $MODEL_API_KEY
+  #   context_window: 128000
+  #   supports_vision: false
+
+# transcription: { model: whisper-1, api_key: $OPENAI_API_KEY } # turns voice messages into text
+# web_search: { provider: tavily, api_key: $TAVILY_API_KEY } # or brave; or searxng, with base_url
+
+# These run outside the sandbox, with your rights. See docs/mcp.md.
+mcp_servers:
+  # files: { command: npx, args: [-y, some-mcp-server], env: {}, approval: ask, allowed_users: [owners] }
+
+memory:
+  enabled: true
 
 channels:
   telegram:
@@ -16,6 +38,7 @@ channels:
     owner_commands: [] # such as [agent]: only owners may use these
     session:
       # assistant_id: pdf-highlight # this channel's agent, in place of default_agent
+      # model: main # this channel's model, in place of the first
       group_scope: shared # or per_user: each member of a group has a thread of their own
       idle_reset_minutes: 0 # a fresh thread after this long a silence; 0 is never
       users: {} # such as { "123": { assistant_id: pdf-highlight } }
@@ -34,3 +57,5 @@ limits:
   queued_per_thread: 50
   thread_disk_mb: 1024
   messages_per_minute: 120 # for each person
+  tokens_per_day: 2000000 # for each person
+  # total_tokens_per_day: 20000000 # for everyone together; no cap if left out

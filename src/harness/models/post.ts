@@ -6,8 +6,8 @@ const PLAIN = { client: http, agent: new http.Agent(agentOptions(http.globalAgen
 const SECURE = { client: https, agent: new https.Agent(agentOptions(https.globalAgent)) };
 
 /**
- * As much of `fetch` as the providers use. The global one is slower and larger, and gives up on a server that is silent
- * for five minutes. This one follows no redirect, so a key goes to one host only.
+ * As much of `fetch` as the providers use. The global one takes more CPU and about 30 MB more memory.
+ * This one follows no redirect, so a key goes to one host only.
  */
 export function post(url: string | URL | Request, init: RequestInit = {}): Promise<Response> {
   return new Promise((resolve, reject) => {
