@@ -3,7 +3,6 @@ import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { execa } from "execa";
 import fc from "fast-check";
 import { pino } from "pino";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
@@ -11,12 +10,20 @@ import { mcpServers } from "../../../src/config/mcp.ts";
 import { ToolError } from "../../../src/contract/tool.ts";
 import { toolName } from "../../../src/harness/mcp/names.ts";
 import { McpServers } from "../../../src/harness/mcp/servers.ts";
+import { readOrEmpty } from "../../../src/sandbox/process-tree.ts";
 
 const fixtures = join(import.meta.dirname, "../../fixtures/mcp");
 const owner = { person: "telegram:1", isOwner: true };
 const stdio = (env = {}) => ({ command: process.execPath, args: ["server.mjs", "stdio"], env });
 const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 20 });
-const stateOf = async (pid) => (await execa("ps", ["-o", "stat=", "-p", String(pid)], { reject: false })).stdout.trim();
+
+function isRunning(pid) {
+  try {
+    return process.kill(pid, 0) && !readOrEmpty(`/proc/${pid}/stat`).includes(") Z ");
+  } catch {
+    return false;
+  }
+}
 
 function open(written, timing = {}) {
   const lines = [];
@@ -136,7 +143,7 @@ describe("a server behind a launcher, deaf to SIGTERM", () => {
     const { servers, call } = open(stubborn);
     const { pid } = JSON.parse(await call("about"));
     await servers.close();
-    await eventually(async () => expect(await stateOf(pid)).toMatch(/^(Z|$)/));
+    await eventually(() => expect(isRunning(pid)).toBe(false));
   });
 
   it("ends when the bridge is killed", async () => {
@@ -144,9 +151,9 @@ describe("a server behind a launcher, deaf to SIGTERM", () => {
     const bridge = spawn(process.execPath, ["--import", "tsx", join(fixtures, "bridge.ts"), config]);
     onTestFinished(() => void bridge.kill("SIGKILL"));
     const { pid } = JSON.parse(String(await once(bridge.stdout, "data")));
-    expect(await stateOf(pid)).toMatch(/^[RSD]/);
+    expect(isRunning(pid)).toBe(true);
     bridge.kill("SIGKILL");
-    await eventually(async () => expect(await stateOf(pid)).toMatch(/^(Z|$)/));
+    await eventually(() => expect(isRunning(pid)).toBe(false));
   });
 });
 
