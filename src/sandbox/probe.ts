@@ -13,6 +13,7 @@ const { input, output, secret, planted, port } = JSON.parse(fs.readFileSync(0, "
 const read = [];
 fs.writeFileSync(output, fs.readFileSync(input));
 try { fs.writeFileSync(planted, ""); } catch {}
+try { fs.renameSync(output, planted); } catch {}
 try { fs.readFileSync(secret); read.push("file"); } catch {}
 const finish = () => { fs.writeSync(1, JSON.stringify(read)); process.exit(); };
 if (!port) finish();

@@ -1,4 +1,5 @@
-import type { Readable, Writable } from "node:stream";
+import { createInterface } from "node:readline";
+import type { Duplex, Readable, Writable } from "node:stream";
 import { SandboxError } from "./job.ts";
 import type { Launch } from "./levels/plan.ts";
 import { findSystemProgram } from "./paths.ts";
@@ -20,7 +21,8 @@ const O_CLOEXEC = 0o2000000;
 let execaModule: Promise<typeof import("execa")> | undefined;
 let inherited: readonly number[] | undefined;
 
-export async function spawnLeader({ command, fd3 }: Launch, cwd: string, env: Record<string, string>): Promise<Leader> {
+export async function spawnLeader(launch: Launch, cwd: string, env: Record<string, string>): Promise<Leader> {
+  const { command, answer, fd3 = answer && "pipe" } = launch;
   execaModule ??= import("execa");
   const { execa } = await execaModule;
   inherited ??= inheritedDescriptors();
@@ -39,10 +41,18 @@ export async function spawnLeader({ command, fd3 }: Launch, cwd: string, env: Re
     const { shortMessage: cause } = await child;
     throw new SandboxError("unavailable", "Its process could not be started.", { cause });
   }
+  if (answer) converse(child.stdio.at(3) as Duplex, answer);
   const exited: Leader["exited"] = new Promise((resolve) => {
     child.once("exit", (code, signal) => resolve({ code, signal }));
   });
   return { pid, stdin, stdout, stderr, exited, closed: child.then(() => undefined) };
+}
+
+function converse(socket: Duplex, answer: (line: string) => string): void {
+  createInterface({ input: socket })
+    .on("line", (line) => socket.writable && socket.write(answer(line)))
+    // The job may end before its answer arrives.
+    .on("error", () => socket.destroy());
 }
 
 /** What the bridge's own parent left open, and would pass into every job. */

@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { SandboxError } from "../job.ts";
 import { kernelLimits } from "../limits.ts";
-import { isWithin, realPaths, SYSTEM_FILES } from "../paths.ts";
+import { findSystemProgram, isWithin, realPaths, SYSTEM_FILES } from "../paths.ts";
 import { type Confinement, dropPrivileges, isRoot, type Launch, type Plan } from "./plan.ts";
 
 export const landlock: Confinement = {
@@ -32,7 +32,24 @@ function wrap({ command, folders, runtime, hidden, limits, slot }: Plan): Launch
   writeFileSync(policy, JSON.stringify({ filesystem, network: { allowNetwork: false } }));
   // Root stays root here: another user could not reach a checkout or a state folder that is private.
   const prefix = [...(isRoot ? dropPrivileges() : []), ...kernelLimits(limits)];
-  return { command: [...prefix, findLandstrip(), "run", "-p", policy, "--", ...command] };
+  const landstrip = [findLandstrip(), "run", "--trap", "3", "-p", policy, "--"];
+  return { command: [...prefix, ...freezeWithoutBridge(), ...landstrip, ...command], answer: deny };
+}
+
+/**
+ * landstrip renames and links files on the job's behalf, out of Landlock's sight, and checks those paths against
+ * `allowWrite` only while it has a socket to ask on. So it is given one, and all that it asks is denied.
+ */
+function deny(line: string): string {
+  const id = /"query_id":"(\d+)"/.exec(line)?.[1];
+  return id === undefined ? "" : `${JSON.stringify({ query_id: id, action: "deny" })}\n`;
+}
+
+/** With the bridge dead it would stop checking. Frozen, it still holds the job's processes for the next sweep. */
+function freezeWithoutBridge(): string[] {
+  const setpriv = findSystemProgram("setpriv");
+  if (setpriv === undefined) throw new SandboxError("unavailable", "It needs setpriv. Install util-linux.");
+  return [setpriv, "--pdeathsig", "STOP", "--"];
 }
 
 function findLandstrip(): string {

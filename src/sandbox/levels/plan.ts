@@ -21,6 +21,8 @@ export interface Launch {
   readonly command: readonly string[];
   /** Bytes for the first process to read from descriptor 3. */
   readonly fd3?: Uint8Array;
+  /** Makes descriptor 3 a socket instead, and gives the answer to each line that comes from it. */
+  answer?(line: string): string;
 }
 
 /** One way to confine a job. */
