@@ -8,6 +8,7 @@ import { walk } from "./beneath.ts";
 import { AREAS, createLayout, type Layout, type Place } from "./layout.ts";
 import { fingerprintLinked } from "./outputs.ts";
 import { prepareFolders } from "./prepare.ts";
+import { createQueue } from "./queue.ts";
 import type { WorkspaceOptions } from "./workspace.ts";
 
 /** So that empty files fill the limit too. */
@@ -20,9 +21,10 @@ export class Folders {
   readonly hasMounts: boolean;
   /** Names in `outputs` to send whether or not they have changed. */
   readonly presented = new Set<string>();
+  /** For the bridge's writes, so that parallel calls neither undo each other nor share the same room. */
+  readonly inTurn = createQueue();
   readonly #level: Level | undefined;
   #prepared: Promise<ReadonlyMap<string, string>> | undefined;
-  #lastWrite: Promise<unknown> = Promise.resolve();
 
   constructor(options: WorkspaceOptions, level: Level | undefined) {
     this.options = options;
@@ -63,13 +65,6 @@ export class Folders {
     return realPaths(secrets.length > 0 ? [join(root, ...parts)] : []).some((path) =>
       secrets.some((secret) => isWithin(path, secret)),
     );
-  }
-
-  /** Runs the bridge's writes one at a time, so that parallel calls neither undo each other nor share the same room. */
-  inTurn<T>(write: () => Promise<T>): Promise<T> {
-    const result = this.#lastWrite.then(write);
-    this.#lastWrite = result.catch(() => undefined);
-    return result;
   }
 
   async usedBytes(): Promise<number> {

@@ -8,7 +8,7 @@ import type { Workspace } from "./workspace.ts";
 export const AREAS = ["uploads", "workspace", "outputs"] as const;
 export type Area = (typeof AREAS)[number];
 
-/** Somewhere that the model may name. No sandbox can replace `root`; everything below it is untrusted. */
+/** Somewhere that the model may name. `root` and all below it are untrusted; the folders above it are not. */
 export interface Place {
   readonly area: Area | "skills";
   readonly root: string;

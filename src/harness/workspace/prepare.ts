@@ -1,4 +1,4 @@
-import { chmod, chown, lchown, mkdir, stat } from "node:fs/promises";
+import { chmod, chown, lchown, lstat, mkdir, rm, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import type { Level } from "../../sandbox/job.ts";
 import { NOBODY } from "../../sandbox/levels/nobody.ts";
@@ -8,11 +8,11 @@ import { AREAS, type Layout, type Place } from "./layout.ts";
 
 /** Makes a thread's folders, and fits what the bridge has put in them for `bash`. No job may be running in them. */
 export async function prepareFolders(layout: Layout, level: Level | undefined): Promise<void> {
-  const roots = AREAS.map((area) => layout.at(area).root);
-  await Promise.all(roots.map((root) => mkdir(root, { recursive: true })));
+  const threadDir = dirname(layout.at("uploads").root);
+  await mkdir(threadDir, { recursive: true });
   // This keeps the host's other users out, whatever the modes below.
-  await chmod(dirname(layout.at("uploads").root), 0o700);
-  await unlockFolders(layout);
+  await chmod(threadDir, 0o700);
+  await restoreFolders(layout);
 
   const uid = isRoot && level === "bubblewrap" ? NOBODY : process.getuid?.();
   if (isRoot) for (const area of ["workspace", "outputs"] as const) await handOver(layout.at(area), uid ?? 0);
@@ -30,9 +30,16 @@ export async function prepareFolders(layout: Layout, level: Level | undefined): 
   for (const place of foreign) await withFile(place, (file) => replaceFile(place, chunksOf(file))).catch(passOver);
 }
 
-/** A job can take away the bridge's own way into the folders that it may write. */
-export async function unlockFolders(layout: Layout): Promise<void> {
-  await Promise.all(AREAS.map((area) => chmod(layout.at(area).root, area === "uploads" ? 0o755 : 0o770)));
+/** A job can lock the folders that it may write and, where they are not mounts, remove them or put a link in their place. */
+export async function restoreFolders(layout: Layout): Promise<void> {
+  for (const area of AREAS) {
+    const { root } = layout.at(area);
+    if (!(await lstat(root).catch(() => undefined))?.isDirectory()) {
+      await rm(root, { force: true });
+      await mkdir(root, { recursive: true });
+    }
+    await chmod(root, area === "uploads" ? 0o755 : 0o770);
+  }
 }
 
 /** Needed for a new folder, and after a restore or a change of level. The top goes last, as the sign that it is done. */

@@ -7,7 +7,8 @@ import { MAX_FILE_MB, MAX_STDOUT_MB, MAX_THREADS } from "../../sandbox/limits.ts
 import { realPaths } from "../../sandbox/paths.ts";
 import type { Folders } from "./folders.ts";
 import { AREAS, DATA_MOUNT, type Layout, SKILLS_MOUNT } from "./layout.ts";
-import { unlockFolders } from "./prepare.ts";
+import { restoreFolders } from "./prepare.ts";
+import { createQueue } from "./queue.ts";
 
 /** Runs a command in the thread's sandbox, and gives its output and how it ended. */
 export type Shell = (command: string, signal: AbortSignal) => Promise<string>;
@@ -67,7 +68,8 @@ export function createShell(folders: Folders): Shell {
     return [stdout.trimEnd(), fault, notes && `[${notes}]`].filter(Boolean).join("\n") || "(no output)";
   }
 
-  return async (command, signal) => {
+  async function run(command: string, signal: AbortSignal): Promise<string> {
+    signal.throwIfAborted();
     shown ??= show();
     const place = await shown;
     const usedBytes = await folders.usedBytes();
@@ -86,11 +88,16 @@ export function createShell(folders: Folders): Shell {
           ? new ToolError(`bash cannot run. ${error.message}`, { cause: error })
           : error;
       });
-    const ending = await job.run({ stdin: localizeCommand(command, folders.layout), signal }).finally(job.release);
+    const ending = await job
+      .run({ stdin: localizeCommand(command, folders.layout), signal })
+      .finally(() => job.release().then(() => restoreFolders(folders.layout)));
     signal.throwIfAborted();
-    await unlockFolders(folders.layout);
     return describe(ending, (await folders.usedBytes()) >= maxBytes);
-  };
+  }
+
+  // With no mounts, one job could swap a link in for a folder just as another is given the right to write there.
+  const inTurn = createQueue();
+  return folders.hasMounts ? run : (command, signal) => inTurn(() => run(command, signal));
 }
 
 /** Outside quotes, a space or the like in the host's path needs a backslash. */

@@ -39,7 +39,7 @@ export interface Workspace {
   skillPath(skill: Skill): string;
   /** A private copy of a file, for an agent's input. It lasts until `close`. */
   stage(path: string): Promise<LocalFile>;
-  /** Puts an agent's result in `outputs`, and returns its path. */
+  /** Puts an agent's result in `outputs`, over no other file, and returns its path. It is sent with the rest. */
   addOutput(file: LocalFile): Promise<string>;
   /** Short text as it is. Long text goes to a file in the workspace, and its ends and that file's path come back. */
   shorten(text: string): Promise<string>;
