@@ -6,7 +6,7 @@ import { basename, dirname, join } from "node:path";
 import { build } from "esbuild";
 
 /** Bundled CommonJS packages reach Node's own modules through `require`, which an ES module lacks. */
-const DEFINE_REQUIRE = 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);';
+export const DEFINE_REQUIRE = 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);';
 
 /**
  * Writes main.mjs, a file for each part that it imports on demand, agent.yaml, the licences of the bundled packages,
@@ -47,7 +47,7 @@ async function listAssets(source: string): Promise<Record<string, string>> {
   return existsSync(path) ? JSON.parse(await readFile(path, "utf8")) : {};
 }
 
-async function listLicences(root: string, inputs: string[]): Promise<Record<string, string>> {
+export async function listLicences(root: string, inputs: string[]): Promise<Record<string, string>> {
   const packages = new Set(inputs.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
   const licences: Record<string, string> = {};
   for (const folder of packages) {
@@ -57,11 +57,11 @@ async function listLicences(root: string, inputs: string[]): Promise<Record<stri
   return licences;
 }
 
-/** An agent that starts during a build sees each file whole, old or new. */
-async function replace(path: string, contents: Uint8Array): Promise<void> {
+/** A program that starts during a build sees each file whole, old or new. */
+export async function replace(path: string, contents: Uint8Array, mode?: number): Promise<void> {
   if (existsSync(path) && (await readFile(path)).equals(contents)) return;
   await mkdir(dirname(path), { recursive: true });
   const draft = `${path}.${randomUUID()}`;
-  await writeFile(draft, contents);
+  await writeFile(draft, contents, { mode });
   await rename(draft, path);
 }

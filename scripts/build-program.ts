@@ -1,0 +1,66 @@
+// Bundles the program into dist/cli.js, with a chunk for each part that it imports on demand.
+import { statSync, utimesSync } from "node:fs";
+import { readdir, readFile, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { build, type Plugin } from "esbuild";
+import { DEFINE_REQUIRE, listLicences, replace } from "./build-agent.ts";
+
+/** A bridge that runs from an earlier build may still import that build's chunks. */
+const KEEP_STALE_MS = 24 * 3_600_000;
+
+/** `z.locales` would otherwise keep every translation of zod's messages, which is half of its code. */
+const englishZod: Plugin = {
+  name: "english-zod",
+  setup({ onLoad }) {
+    onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+      contents: 'export { default as en } from "./en.js";',
+    }));
+  },
+};
+
+/**
+ * What package.json lists under `dependencies` is loaded from node_modules. The rest is bundled, since finding and
+ * parsing its hundreds of files would be most of the start-up time.
+ */
+export async function buildProgram(root: string): Promise<void> {
+  const { dependencies, optionalDependencies } = JSON.parse(await readFile(join(root, "package.json"), "utf8"));
+  const dist = join(root, "dist");
+  const { outputFiles, metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: { cli: "src/cli/main.ts" },
+    outdir: dist,
+    chunkNames: "chunks/[name]-[hash]",
+    bundle: true,
+    splitting: true,
+    external: Object.keys({ ...dependencies, ...optionalDependencies }),
+    plugins: [englishZod],
+    banner: { js: DEFINE_REQUIRE },
+    platform: "node",
+    mainFields: ["module", "main"],
+    format: "esm",
+    target: "node20",
+    metafile: true,
+    write: false,
+    logLevel: "warning",
+  });
+  const licences = Object.entries(await listLicences(root, Object.keys(metafile.inputs)));
+  const chunksDir = join(dist, "chunks");
+  const chunks = outputFiles.filter((file) => file.path.startsWith(chunksDir));
+  await Promise.all([
+    ...chunks.map((file) => replace(file.path, file.contents)),
+    ...licences.map(async ([to, from]) => replace(join(dist, to), await readFile(join(root, from)))),
+  ]);
+  // These come last, since they import the rest.
+  for (const file of outputFiles) if (!chunks.includes(file)) await replace(file.path, file.contents, 0o755);
+  await removeStale(chunksDir, new Set(chunks.map((file) => file.path)));
+}
+
+/** A chunk's age counts from the last build that used it. */
+async function removeStale(dir: string, current: ReadonlySet<string>): Promise<void> {
+  const now = new Date();
+  for (const path of (await readdir(dir)).map((name) => join(dir, name))) {
+    if (current.has(path)) utimesSync(path, now, now);
+    const modifiedMs = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (now.getTime() - modifiedMs > KEEP_STALE_MS) await rm(path, { force: true });
+  }
+}
