@@ -130,7 +130,7 @@ export async function startBridge({ config, store, log, chat, print, ...options 
     maxRuns: config.scheduler.max_concurrent_runs,
     perform: (claim, signal) => perform(taskParts, claim, signal),
   });
-  const janitor = new Janitor(store, log, () => scheduler.cancelledRunsEnded());
+  const janitor = new Janitor(store, log, () => scheduler.cancelledRunsEnded(), config.retention_days);
   const running = new AbortController();
 
   await sandbox.sweep();

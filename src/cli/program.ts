@@ -65,5 +65,21 @@ export function createProgram(exit: (code: number) => void): Command {
     .description("Refuse a person, whatever else admits them.")
     .argument("<PERSON>", "channel:id")
     .action(async (person, options) => exit(await (await import("./pair.ts")).revokePair(person, plus(options))));
+
+  program
+    .command("trace")
+    .description("Show what became of a message, or list the latest tasks.")
+    .argument("[TASK_ID]")
+    .action(async (id, options) => exit(await (await import("./trace.ts")).trace(id, plus(options))));
+  program
+    .command("backup")
+    .description("Write a consistent copy of all state to one file.")
+    .argument("<FILE>")
+    .action(async (file, options) => exit(await (await import("./backup/backup.ts")).backup(file, plus(options))));
+  program
+    .command("restore")
+    .description("Replace the state with a backup. The bridge must be stopped.")
+    .argument("<FILE>")
+    .action(async (file, options) => exit(await (await import("./backup/restore.ts")).restore(file, plus(options))));
   return program;
 }

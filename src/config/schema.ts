@@ -49,6 +49,7 @@ const webSearch = z
 const plainKeys = z.strictObject({
   default_agent: name.default("lead_agent"),
   timezone: name.refine(isTimeZone, "Expected a time zone, such as Europe/Berlin or UTC.").default("UTC"),
+  retention_days: whole(0, 100_000).optional(),
   web_search: webSearch.optional(),
   memory: z.strictObject({ enabled: flag.default(true) }).prefault({}),
   sandbox: z

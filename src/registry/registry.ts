@@ -1,7 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { Logger } from "pino";
 import { say } from "../messages/en.ts";
+import { packageRoot } from "../shared/package-root.ts";
 import type { Agent, LlmAgent } from "./agent.ts";
 import { readAgent } from "./agent-file.ts";
 import { LEAD_AGENT } from "./calls.ts";
@@ -47,7 +48,7 @@ export function createRegistry({ agentDirs, models = [], skills = () => [], log 
   };
 
   const found = new Map<string, Agent>();
-  const builtInDir = join(packageRoot(import.meta.dirname), "dist/agents");
+  const builtInDir = join(packageRoot(), "dist/agents");
   // The operator's come first, so that theirs is the one that stays.
   for (const parent of new Set([...agentDirs, builtInDir])) {
     for (const dir of attempt(() => agentFolders(parent))) {
@@ -63,11 +64,6 @@ export function createRegistry({ agentDirs, models = [], skills = () => [], log 
 
   const agents = [...found.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
   return { agents: () => agents, agent: (name) => found.get(name), skills, problems: () => problems };
-}
-
-/** This file runs from src/registry, and from dist or dist/chunks once it is bundled. */
-function packageRoot(dir: string): string {
-  return existsSync(join(dir, "package.json")) || dirname(dir) === dir ? dir : packageRoot(dirname(dir));
 }
 
 function agentFolders(parent: string): string[] {

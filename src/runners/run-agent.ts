@@ -1,11 +1,14 @@
 import type { Logger } from "pino";
 import { isInAudience } from "../config/audience.ts";
-import type { RunRequest } from "../contract/run.ts";
+import type { RunOutcome, RunRequest } from "../contract/run.ts";
+import { MAX_STEPS } from "../harness/bounds.ts";
 import { say } from "../messages/en.ts";
-import type { Agent } from "../registry/agent.ts";
+import type { Agent, ProcessAgent } from "../registry/agent.ts";
 import type { Limits } from "../sandbox/job.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
+import { WarmPools } from "../sandbox/warm.ts";
 import { type Attempt, failure } from "./attempt.ts";
+import { audited } from "./audit.ts";
 import type { RunAgent, RunnerContext } from "./context.ts";
 import { faultInFields } from "./fields.ts";
 import type { LlmRunner } from "./llm/runner.ts";
@@ -22,6 +25,14 @@ interface RunnerOptions {
 
 /** The one way to run an agent of any kind, so that every route passes the same checks. */
 export function createRunner({ sandbox, defaults, llm, log }: RunnerOptions): RunAgent {
+  const pools = new WarmPools(sandbox);
+  function limitsOf({ limits }: ProcessAgent): Limits {
+    return {
+      timeoutSeconds: limits.timeoutSeconds ?? defaults.timeoutSeconds,
+      memoryMb: limits.memoryMb ?? defaults.memoryMb,
+    };
+  }
+
   async function attempt(agent: Agent, request: RunRequest, context: RunnerContext): Promise<Attempt> {
     if (context.signal.aborted) return { output: failure("cancelled", "It was stopped.") };
     if (!isInAudience(agent.allowedUsers, { person: request.sender.id, isOwner: request.isOwner })) {
@@ -32,11 +43,10 @@ export function createRunner({ sandbox, defaults, llm, log }: RunnerOptions): Ru
       return { output: failure("invalid_input", `The input does not fit this agent. ${fault}.`) };
     if (agent.kind === "llm")
       return llm?.run(agent, request, context) ?? { output: failure("scheduler_error", say.model.none) };
-    const { timeoutSeconds = defaults.timeoutSeconds, memoryMb = defaults.memoryMb } = agent.limits;
-    return runProcess(agent, request, context, { sandbox, limits: { timeoutSeconds, memoryMb } });
+    return runProcess(agent, request, context, { sandbox, pools, limits: limitsOf(agent) });
   }
 
-  const runAgent: RunAgent = async (agent, request, context) => {
+  const run: RunAgent = async (agent, request, context) => {
     const startMs = performance.now();
     const { session, callers = [] } = context;
     const {
@@ -52,6 +62,13 @@ export function createRunner({ sandbox, defaults, llm, log }: RunnerOptions): Ru
     log.debug({ task: session?.taskId, agent: agent.name, status: output.status, exitCode, timeMs }, "An agent ended");
     const result = { ...output, agent: agent.name, run_id: request.runId, exit_code: exitCode, exec_time_ms: timeMs };
     return { files: [], skipped: [], diagnostics: "", ...rest, result };
+  };
+
+  const runAgent: RunAgent = (agent, request, context) => {
+    const { session } = context;
+    const limits = agent.kind === "process" ? limitsOf(agent) : { model: session?.model, steps: MAX_STEPS };
+    const start = (): Promise<RunOutcome> => run(agent, request, context);
+    return session ? audited({ agent, request, limits, session, log }, start) : start();
   };
   return runAgent;
 }

@@ -10,10 +10,13 @@ export interface Claim {
   readonly holder: string;
 }
 
-export async function nextInThread(db: Db, threadId: string): Promise<{ id: number; person: string } | undefined> {
+export async function nextInThread(
+  db: Db,
+  threadId: string,
+): Promise<{ id: number; person: string; attempts: number } | undefined> {
   return db
     .selectFrom("tasks")
-    .select(["id", "person"])
+    .select(["id", "person", "attempts"])
     .where("state", "=", "queued")
     .where("thread_id", "=", threadId)
     .orderBy("id")

@@ -25,6 +25,9 @@ interface Run {
   ended: Promise<void>;
 }
 
+/** Tasks that were under way at this many crashes run one at a time, so that only the cause is set aside. */
+const SUSPECT_ATTEMPTS = 3;
+
 /** A thread runs one task at a time, in order. Threads run side by side, and people take turns for free slots. */
 export class Scheduler {
   readonly #parts: SchedulerParts;
@@ -32,6 +35,7 @@ export class Scheduler {
   readonly #threads: Lanes<string>;
   readonly #runs = new Map<number, Run>();
   readonly #slots: Slots;
+  readonly #suspects = new Slots(1);
   readonly #stopping = new AbortController();
   readonly #stopped = new AbortController();
 
@@ -92,13 +96,15 @@ export class Scheduler {
   async #runNext(threadId: string): Promise<boolean> {
     const next = await nextInThread(this.#parts.store.db, threadId);
     if (!next) return false;
-    await this.#slots.use(next.person, async () => {
-      const run: Run = { abort: new AbortController(), ended: Promise.resolve() };
-      this.#runs.set(next.id, run);
-      const running = this.#run(next.id, run).finally(() => this.#runs.delete(next.id));
-      run.ended = running.catch(() => {});
-      await running;
-    });
+    const inSlot = (): Promise<void> =>
+      this.#slots.use(next.person, async () => {
+        const run: Run = { abort: new AbortController(), ended: Promise.resolve() };
+        this.#runs.set(next.id, run);
+        const running = this.#run(next.id, run).finally(() => this.#runs.delete(next.id));
+        run.ended = running.catch(() => {});
+        await running;
+      });
+    await (next.attempts >= SUSPECT_ATTEMPTS ? this.#suspects.use(next.person, inSlot) : inSlot());
     return true;
   }
 

@@ -1,7 +1,8 @@
-import { rm } from "node:fs/promises";
-import { join } from "node:path";
+import { lstat } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import type { Logger } from "pino";
-import { sweepScratch } from "./folders.ts";
+import { removeTree, sweepScratch } from "./folders.ts";
+import { eraseOld } from "./retention.ts";
 import type { Store } from "./store.ts";
 
 const HOUR_MS = 3_600_000;
@@ -13,10 +14,12 @@ export class Janitor {
   readonly #store: Store;
   readonly #log: Logger;
   readonly #cancelledRunsEnded: () => Promise<void>;
+  readonly #retentionDays?: number;
   #working: Promise<void> = Promise.resolve();
 
   /** A run that was cancelled may write to its thread's folder until it has ended. */
-  constructor(store: Store, log: Logger, cancelledRunsEnded: () => Promise<void>) {
+  constructor(store: Store, log: Logger, cancelledRunsEnded: () => Promise<void>, retentionDays?: number) {
+    this.#retentionDays = retentionDays;
     this.#store = store;
     this.#log = log;
     this.#cancelledRunsEnded = cancelledRunsEnded;
@@ -34,8 +37,9 @@ export class Janitor {
     tidy();
   }
 
-  settled(): Promise<void> {
-    return this.#working;
+  async settled(): Promise<void> {
+    // One chore may bring on another.
+    for (let seen: unknown; seen !== this.#working; await seen) seen = this.#working;
   }
 
   #then(chore: () => Promise<void>): void {
@@ -49,7 +53,9 @@ export class Janitor {
     await this.#cancelledRunsEnded();
     await Promise.all(
       trash.map(async ({ path }) => {
-        await rm(join(this.#store.dir, path), { recursive: true, force: true });
+        const absolute = join(this.#store.dir, path);
+        // A sandbox may have put a link in the place of the folder that holds it.
+        if ((await lstat(dirname(absolute)).catch(() => undefined))?.isDirectory()) await removeTree(absolute);
         await this.#store.transact(({ db }) => db.deleteFrom("trash").where("path", "=", path).execute());
       }),
     );
@@ -57,6 +63,7 @@ export class Janitor {
   }
 
   async #dropExpired(): Promise<void> {
+    if (this.#retentionDays) await eraseOld(this.#store, Date.now() - this.#retentionDays * 24 * HOUR_MS);
     await this.#store.transact(async ({ db, nowMs }) => {
       await db.deleteFrom("expiring").where("expires_at", "<", nowMs).execute();
       await db

@@ -10,6 +10,8 @@ export interface Session {
   readonly person: string;
   /** Nobody else reads the conversation. */
   readonly isDirect: boolean;
+  /** The task is the answer to a question that asked for a secret. */
+  readonly holdsSecret: boolean;
   /** The model that the task was bound to. */
   readonly model?: string;
   /** What a command asked for, in place of a plain answer. */

@@ -19,9 +19,10 @@ const BUSY = 5;
 const UNAVAILABLE: ReadonlySet<number> = new Set([BUSY, 6, 7, 8, 10, 11, 13, 14, 26]);
 const MAX_CACHED_STATEMENTS = 500;
 
-export function openSqlite(path: string): Db {
+export function openSqlite(path: string, { readOnly = false } = {}): Db {
   const database = guarded(() => {
-    const opened = new DatabaseSync(path);
+    const opened = new DatabaseSync(path, { readOnly });
+    if (readOnly) return opened;
     // secure_delete overwrites erased text, which would otherwise linger in free pages.
     opened.exec("pragma busy_timeout=5000; pragma journal_mode=WAL; pragma synchronous=FULL; pragma secure_delete=ON");
     return opened;

@@ -81,6 +81,11 @@ export class Store {
     }
   }
 
+  /** Reads the database as it was at one moment, without holding up other processes' writes. */
+  snapshot<T>(read: (db: Db) => Promise<T>): Promise<T> {
+    return this.db.transaction().execute(read);
+  }
+
   /** Listens until aborted. */
   listen(listener: (signal: Signal) => void, until: AbortSignal): void {
     this.#listeners.add(listener);

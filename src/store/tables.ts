@@ -78,6 +78,20 @@ export interface Tables {
     started_at: number | null;
     ended_at: number | null;
   };
+  /** The audit record of each run. One without an ending was cut off. */
+  runs: {
+    id: string;
+    task_id: number;
+    agent: string;
+    code_hash: string;
+    input_hash: string;
+    output_hash: string | null;
+    limits: string;
+    ending: string | null;
+    exit_code: number | null;
+    started_at: number;
+    ended_at: number | null;
+  };
   files: {
     id: Generated<number>;
     thread_id: string;

@@ -1,4 +1,4 @@
-import { link, mkdir, rm } from "node:fs/promises";
+import { link, lstat, mkdir, rm } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 import type { Choice } from "../contract/channel.ts";
 import type { MessageId } from "../contract/incoming.ts";
@@ -6,7 +6,7 @@ import type { LocalFile, RunOutcome } from "../contract/run.ts";
 import { say } from "../messages/en.ts";
 import { fenced } from "../messages/escape.ts";
 import { endTask, updateHeld } from "../scheduler/claims.ts";
-import { flush, safeName, threadPath } from "../store/folders.ts";
+import { flush, removeTree, safeName, threadPath } from "../store/folders.ts";
 import { offerButtons } from "../store/records/buttons.ts";
 import { addFile } from "../store/records/files.ts";
 import { saveQuestion } from "../store/records/questions.ts";
@@ -115,8 +115,11 @@ async function ask(tx: Tx, task: Task, question: Question, answers: readonly str
 /** The thread keeps its own link to a result, since the reply's goes once it is sent. */
 async function keepInThread(stateDir: string, threadId: string, file: LocalFile): Promise<void> {
   const kept = join(stateDir, threadPath(threadId, "outputs", safeName(file.name)));
+  // A sandbox that died mid-call may have left a link in the folder's place.
+  if ((await lstat(dirname(kept)).catch(() => undefined))?.isDirectory() === false)
+    await rm(dirname(kept), { force: true });
   await mkdir(dirname(kept), { recursive: true });
-  await rm(kept, { force: true, recursive: true });
+  await removeTree(kept);
   await link(file.path, kept);
 }
 

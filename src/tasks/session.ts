@@ -12,6 +12,7 @@ export function sessionOf(work: Work, task: Task): Session {
     taskId,
     person,
     isDirect: request.isDirect,
+    holdsSecret: task.answers?.secret === true,
     model: request.model,
     errand: request.errand,
     tools: [],

@@ -5,7 +5,9 @@ import { constants, existsSync, type Stats } from "node:fs";
 import { type FileHandle, lstat, mkdir, open, opendir, rename, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { ToolError } from "../../contract/tool.ts";
-import type { Place } from "./layout.ts";
+import type { Place as AreaPlace } from "./layout.ts";
+
+type Place = Omit<AreaPlace, "area">;
 
 export interface Opened {
   readonly handle: FileHandle;

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { Logger } from "pino";
+import { packageRoot } from "../../shared/package-root.ts";
 import { unpack } from "./archive.ts";
 import { readSkillFile } from "./skill-file.ts";
 
@@ -32,7 +33,7 @@ interface SkillsOptions {
 const MAX_DEPTH = 4;
 
 export function createSkills({ skillDirs, cacheDir, log }: SkillsOptions): Skills {
-  const builtInDir = join(packageRoot(import.meta.dirname), "skills");
+  const builtInDir = join(packageRoot(), "skills");
   const found = new Map<string, { skill: Skill; label: string }>();
   const visited = new Set<string>();
   const problems: string[] = [];
@@ -85,8 +86,4 @@ export function createSkills({ skillDirs, cacheDir, log }: SkillsOptions): Skill
 
   const skills = [...found.values()].map(({ skill }) => skill).sort((a, b) => (a.name < b.name ? -1 : 1));
   return { all: () => skills, problems: () => problems };
-}
-
-function packageRoot(dir: string): string {
-  return existsSync(join(dir, "package.json")) || dirname(dir) === dir ? dir : packageRoot(dirname(dir));
 }

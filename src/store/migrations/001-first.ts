@@ -98,6 +98,20 @@ export async function first({ schema }: Kysely<unknown>): Promise<void> {
       .addColumn("ended_at", "bigint"),
     index("tasks", "state", "thread_id", "id"),
     index("tasks", "thread_id", "id"),
+    schema
+      .createTable("runs")
+      .addColumn("id", "text", key)
+      .addColumn("task_id", "integer", required)
+      .addColumn("agent", "text", required)
+      .addColumn("code_hash", "text", required)
+      .addColumn("input_hash", "text", required)
+      .addColumn("output_hash", "text")
+      .addColumn("limits", "text", required)
+      .addColumn("ending", "text")
+      .addColumn("exit_code", "integer")
+      .addColumn("started_at", "bigint", required)
+      .addColumn("ended_at", "bigint"),
+    index("runs", "task_id"),
     numbered("files")
       .addColumn("thread_id", "text", required)
       .addColumn("person", "text", required)

@@ -2,11 +2,13 @@ import { threadPath } from "../folders.ts";
 import type { Tx } from "../store.ts";
 import { dayOf } from "./usage.ts";
 
+const OF_TASKS = ["replies", "runs"] as const;
+
 /** Erases a thread with its tasks, replies and files. Cancel its open tasks first. */
 export async function eraseThread(tx: Tx, threadId: string): Promise<void> {
   const { db } = tx;
   const taskIds = db.selectFrom("tasks").select("id").where("thread_id", "=", threadId);
-  await db.deleteFrom("replies").where("task_id", "in", taskIds).execute();
+  for (const table of OF_TASKS) await db.deleteFrom(table).where("task_id", "in", taskIds).execute();
   for (const table of ["tasks", "steps", "files", "questions"] as const) {
     await db.deleteFrom(table).where("thread_id", "=", threadId).execute();
   }
@@ -29,7 +31,7 @@ export async function erasePerson(tx: Tx, person: string): Promise<void> {
     await eraseThread(tx, id);
   }
   const taskIds = db.selectFrom("tasks").select("id").where("person", "=", person);
-  await db.deleteFrom("replies").where("task_id", "in", taskIds).execute();
+  for (const table of OF_TASKS) await db.deleteFrom(table).where("task_id", "in", taskIds).execute();
   const tasks = await db.deleteFrom("tasks").where("person", "=", person).returning(["id", "thread_id"]).execute();
   const files = await db.deleteFrom("files").where("person", "=", person).returningAll().execute();
   for (const threadId of new Set(tasks.map((task) => task.thread_id))) {

@@ -138,13 +138,13 @@ export async function wasSecret(db: Db, conversationId: number, messageId: Messa
 
 /** Overwrites the text of a task that may hold a secret. */
 export async function eraseText({ db, signal }: Tx, task: Task): Promise<void> {
-  const request: TaskRequest = { ...task.request, text: "", quote: undefined };
-  await db
-    .updateTable("tasks")
-    .set({ request: JSON.stringify(request), is_erased: 1 })
-    .where("id", "=", task.id)
-    .execute();
+  await db.updateTable("tasks").set(withoutText(task)).where("id", "=", task.id).execute();
   signal({ type: "erased" });
+}
+
+export function withoutText(task: Task): Pick<Row<"tasks">, "request" | "is_erased"> {
+  const request: TaskRequest = { ...task.request, text: "", quote: undefined };
+  return { request: JSON.stringify(request), is_erased: 1 };
 }
 
 export function taskFrom(row: Row<"tasks">): Task {

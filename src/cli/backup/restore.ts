@@ -1,0 +1,56 @@
+import { existsSync } from "node:fs";
+import { copyFile, rename, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { sql } from "kysely";
+import { ConfigError } from "../../config/error.ts";
+import { removeTree, scratchFolder } from "../../store/folders.ts";
+import { migrate } from "../../store/migrations/migrate.ts";
+import { holdScope } from "../../store/processes.ts";
+import { openSqlite } from "../../store/sqlite.ts";
+import type { Store } from "../../store/store.ts";
+import type { Db } from "../../store/tables.ts";
+import { type GlobalOptions, openContext, print, withStore } from "../context.ts";
+import { isBackup, writeBackup } from "./backup.ts";
+import { type Archive, LASTING_FOLDERS, unpackFolders } from "./folders.ts";
+import { copyRows } from "./rows.ts";
+
+export async function restore(file: string, options: GlobalOptions): Promise<number> {
+  if (!existsSync(file)) throw new ConfigError(`${file}: no such file.`);
+  if (!(await isBackup(file))) throw new ConfigError(`${file} is damaged, or was not made by deerbridge backup.`);
+  await withStore(await openContext(options), async (store) => {
+    const letGo = holdScope(store, { channels: [] });
+    if (!letGo) throw new Error("deerbridge is running on this state. Stop it, then restore.");
+    const scratch = await scratchFolder(store.dir);
+    try {
+      // The copy is what gets migrated, so the backup stays as it is.
+      await copyFile(file, join(scratch, "backup.db"));
+      const archive = openSqlite(join(scratch, "backup.db"));
+      await replaceState(store, archive, scratch).finally(() => archive.destroy());
+    } finally {
+      await rm(scratch, { recursive: true, force: true });
+      letGo();
+    }
+  });
+  print(`Restored ${file}.`);
+  return 0;
+}
+
+/** Everything that can be wrong with the backup shows before the state is touched. */
+async function replaceState(store: Store, archive: Db, scratch: string): Promise<void> {
+  const { rows } = await sql<{ quick_check: string }>`pragma quick_check`.execute(archive);
+  if (rows[0]?.quick_check !== "ok") throw new Error("The backup is damaged. Nothing was changed.");
+  await archive.transaction().execute(migrate);
+  await unpackFolders(archive as unknown as Archive, scratch);
+
+  if (await store.db.selectFrom("conversations").select("id").limit(1).executeTakeFirst()) {
+    const kept = join(store.dir, `before-restore-${new Date().toISOString().replaceAll(":", "")}.backup`);
+    await writeBackup(store, kept);
+    print(`The state that is being replaced is kept in ${kept}.`);
+  }
+  await store.transact(({ db }) => copyRows(archive, db));
+  for (const folder of LASTING_FOLDERS) {
+    await removeTree(join(store.dir, folder));
+    if (existsSync(join(scratch, folder))) await rename(join(scratch, folder), join(store.dir, folder));
+  }
+  await store.scrub();
+}

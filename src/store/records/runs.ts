@@ -1,0 +1,41 @@
+import type { Tx } from "../store.ts";
+
+interface Start {
+  readonly id: string;
+  readonly taskId: number;
+  readonly agent: string;
+  readonly code: string;
+  readonly input: string;
+  readonly limits: object;
+  readonly startedAtMs: number;
+}
+
+export async function startRun({ db }: Tx, run: Start): Promise<void> {
+  // An erased task leaves no record behind.
+  if (!(await db.selectFrom("tasks").select("id").where("id", "=", run.taskId).executeTakeFirst())) return;
+  await db
+    .insertInto("runs")
+    .values({
+      id: run.id,
+      task_id: run.taskId,
+      agent: run.agent,
+      code_hash: run.code,
+      input_hash: run.input,
+      limits: JSON.stringify(run.limits),
+      started_at: run.startedAtMs,
+    })
+    .execute();
+}
+
+export async function endRun(
+  { db, nowMs }: Tx,
+  id: string,
+  end: { output: string; ending: string; exitCode: number | null },
+): Promise<void> {
+  const ending = end.ending.replaceAll("\0", "");
+  await db
+    .updateTable("runs")
+    .set({ output_hash: end.output, ending, exit_code: end.exitCode, ended_at: nowMs })
+    .where("id", "=", id)
+    .execute();
+}
