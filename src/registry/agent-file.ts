@@ -9,6 +9,7 @@ import type { Agent, ProcessAgent } from "./agent.ts";
 
 const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,63}$/u;
 const DAY_SECONDS = 24 * 3600;
+const MAX_WARM = 16;
 
 const argument = z.string("must be text: put it in quotes").refine((text) => !text.includes("\0"), "must not hold NUL");
 
@@ -56,6 +57,7 @@ const processKeys = commonKeys.extend({
       memory_mb: z.int().min(16).optional(),
     })
     .default({}),
+  warm: z.int().min(0).max(MAX_WARM).default(0),
 });
 
 const names = z.array(z.string().trim().min(1)).optional();
@@ -91,7 +93,7 @@ export function readAgent(dir: string, builtIn: boolean): Agent {
   }
   const keys = parseYaml(source, file, processKeys);
   const limits = { timeoutSeconds: keys.limits.timeout_seconds, memoryMb: keys.limits.memory_mb };
-  return { ...common(keys), kind, dir: realpathSync.native(dir), command: keys.command, limits };
+  return { ...common(keys), kind, dir: realpathSync.native(dir), command: keys.command, limits, warm: keys.warm };
 }
 
 function readSoul(file: string): string {

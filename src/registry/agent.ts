@@ -26,6 +26,8 @@ export interface ProcessAgent extends AnyAgent {
   readonly command: readonly [string, ...string[]];
   /** What is left out comes from the config. */
   readonly limits: { readonly timeoutSeconds?: number; readonly memoryMb?: number };
+  /** How many processes are started ahead of their task. */
+  readonly warm: number;
 }
 
 /** A list that is left out allows everything. */

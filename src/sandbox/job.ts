@@ -46,7 +46,7 @@ export interface Ending {
 /** A job did not start. The message names the cause and the fix and holds no path; `cause` may. */
 export class SandboxError extends Error {
   override readonly name = "SandboxError";
-  readonly kind: "refused" | "no-program" | "unavailable";
+  readonly kind: "refused" | "no-program" | "unavailable" | "cancelled";
 
   constructor(kind: SandboxError["kind"], message: string, options?: ErrorOptions) {
     super(message, options);

@@ -46,7 +46,7 @@ export function kernelLimits({ timeoutSeconds, memoryMb, fileBytes = Infinity }:
 }
 
 /** Adds up what a job's processes use, and calls `stop` past a limit. Returns the function that ends the watch. */
-export function watchUsage(leader: number, plan: Plan, stop: (why: StopReason) => void): () => void {
+export function watchUsage(leader: number, plan: Plan, stop: (why: StopReason) => void, slowdown = 1): () => void {
   const { slot, limits } = plan;
   const checkProcesses = (): void => {
     const tree = treeOf(leader);
@@ -60,7 +60,7 @@ export function watchUsage(leader: number, plan: Plan, stop: (why: StopReason) =
     if ((await fillsDisk([slot.output, slot.tmp])) || (await plan.fillsDisk?.())) stop("disk");
     isWalking = false;
   };
-  const timers = [setInterval(checkProcesses, hasProc ? 25 : 250), setInterval(checkDisk, 500)];
+  const timers = [setInterval(checkProcesses, (hasProc ? 25 : 250) * slowdown), setInterval(checkDisk, 500 * slowdown)];
   return () => timers.forEach(clearInterval);
 }
 

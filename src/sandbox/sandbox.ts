@@ -4,6 +4,7 @@ import { PROBE_JOB, probe } from "./probe.ts";
 import { findProgram, type Program } from "./program.ts";
 import { createSlot, reclaimSlots, removeSlot, type Slot } from "./slots.ts";
 import { type Started, startJob } from "./start.ts";
+import { type Capacity, createTurns, type EndTurn, machineCapacity, type Waiter } from "./turns.ts";
 
 export interface SandboxOptions {
   readonly isolation: "auto" | Level;
@@ -11,6 +12,8 @@ export interface SandboxOptions {
   readonly scratchDir: string;
   /** Absolute paths that no job may read: the config, `.env` and the state folder. They need not exist. */
   readonly hidden: readonly string[];
+  /** How much may run at once. The default follows the machine's cores and memory. */
+  readonly capacity?: Capacity;
   readonly log: Logger;
 }
 
@@ -19,8 +22,11 @@ export interface Sandbox {
   readonly hidden: readonly string[];
   /** The level in use, probed on the first call. Rejects with a SandboxError if none that is allowed holds. */
   level(): Promise<Level>;
-  /** Starts a job ahead of its task. Rejects with a SandboxError if it cannot or must not run. */
-  start(job: Job): Promise<Sandboxed>;
+  /**
+   * Starts a job ahead of its task. Rejects with a SandboxError if it cannot or must not run. A job runs only in its
+   * turn: with a `waiter` it waits for that before it starts, and otherwise in `run`, before its clock starts.
+   */
+  start(job: Job, waiter?: Waiter): Promise<Sandboxed>;
   /** Ends the processes and removes the slots that dead bridges left. */
   sweep(): Promise<void>;
   /** Cancels and releases every job. */
@@ -32,7 +38,8 @@ export interface Sandboxed extends Started {
   release(): Promise<void>;
 }
 
-export function createSandbox({ isolation, scratchDir, hidden, log }: SandboxOptions): Sandbox {
+export function createSandbox({ isolation, scratchDir, hidden, capacity, log }: SandboxOptions): Sandbox {
+  const takeTurn = createTurns(capacity ?? machineCapacity());
   const programs = new Map<string, Program>();
   const jobs = new Set<Promise<Sandboxed>>();
   let chosen: Promise<Level> | undefined;
@@ -111,10 +118,30 @@ export function createSandbox({ isolation, scratchDir, hidden, log }: SandboxOpt
     return chosen;
   }
 
+  async function start(job: Job, waiter?: Waiter): Promise<Sandboxed> {
+    const chosenLevel = await level();
+    let endTurn: EndTurn | undefined = waiter && (await takeTurn(waiter, job.limits.memoryMb));
+    if (waiter && !endTurn) throw new SandboxError("cancelled", "It was stopped.");
+    const started = await startAt(chosenLevel, job).catch((error: unknown) => {
+      endTurn?.();
+      throw error;
+    });
+    return {
+      ...started,
+      async run(task) {
+        const { person = job.cwd ?? "", signal } = task;
+        // A wait that is given up leaves an aborted signal, which ends the job.
+        endTurn ??= await takeTurn({ person, signal }, job.limits.memoryMb);
+        return started.run(task).finally(endTurn);
+      },
+      release: () => started.release().finally(endTurn),
+    };
+  }
+
   return {
     hidden,
     level,
-    start: async (job) => startAt(await level(), job),
+    start,
     async sweep() {
       const slots = reclaimSlots(scratchDir);
       await Promise.all(slots.map(discard));

@@ -1,3 +1,5 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { once } from "node:events";
 import { createInterface } from "node:readline";
 import type { Duplex, Readable, Writable } from "node:stream";
 import { SandboxError } from "./job.ts";
@@ -18,34 +20,32 @@ export interface Leader {
 
 const O_CLOEXEC = 0o2000000;
 
-let execaModule: Promise<typeof import("execa")> | undefined;
 let inherited: readonly number[] | undefined;
 
 export async function spawnLeader(launch: Launch, cwd: string, env: Record<string, string>): Promise<Leader> {
-  const { command, answer, fd3 = answer && "pipe" } = launch;
-  execaModule ??= import("execa");
-  const { execa } = await execaModule;
+  const { command, answer, fd3 } = launch;
+  const hasFd3 = answer !== undefined || fd3 !== undefined;
   inherited ??= inheritedDescriptors();
-  const [file = "", ...args] = [...closing(inherited.filter((fd) => fd !== 3 || fd3 === undefined)), ...command];
-  const child = execa(file, args, {
-    cwd,
-    env,
-    extendEnv: false,
-    stdio: fd3 === undefined ? "pipe" : ["pipe", "pipe", "pipe", fd3],
-    detached: true,
-    buffer: false,
-    reject: false,
-  });
-  const { pid, stdin, stdout, stderr } = child;
-  if (pid === undefined || !stdin || !stdout || !stderr) {
-    const { shortMessage: cause } = await child;
+  const [file = "", ...args] = [...closing(inherited.filter((fd) => fd !== 3 || !hasFd3)), ...command];
+  let child: ChildProcessWithoutNullStreams;
+  try {
+    child = spawn(file, args, { cwd, env, stdio: Array<"pipe">(hasFd3 ? 4 : 3).fill("pipe"), detached: true });
+    if (child.pid === undefined) await once(child, "spawn");
+  } catch (cause) {
     throw new SandboxError("unavailable", "Its process could not be started.", { cause });
   }
-  if (answer) converse(child.stdio.at(3) as Duplex, answer);
+  const { pid = Number.NaN, stdin, stdout, stderr } = child;
+  // The job may end before it has read what it is sent.
+  for (const stream of child.stdio) stream?.on("error", () => stream.destroy());
+  const socket = child.stdio.at(3) as Duplex;
+  if (answer) converse(socket, answer);
+  else if (fd3) socket.end(fd3).resume();
   const exited: Leader["exited"] = new Promise((resolve) => {
     child.once("exit", (code, signal) => resolve({ code, signal }));
   });
-  return { pid, stdin, stdout, stderr, exited, closed: child.then(() => undefined) };
+  const closings = [stdout, stderr].map((stream) => new Promise((resolve) => stream.once("close", resolve)));
+  const closed = Promise.all([exited, ...closings]).then(() => hasFd3 && socket.destroy());
+  return { pid, stdin, stdout, stderr, exited, closed };
 }
 
 function converse(socket: Duplex, answer: (line: string) => string): void {

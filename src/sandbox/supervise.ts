@@ -8,6 +8,8 @@ import type { Leader } from "./spawn.ts";
 export interface Task {
   readonly stdin: string;
   readonly signal?: AbortSignal;
+  /** Whose turn it takes. By default, the jobs that share a `cwd` count as one person's. */
+  readonly person?: string;
   /** Gets each line of stderr, cut to a few thousand characters. Returning true keeps it out of the ending. */
   onStderrLine?(line: string): boolean;
 }
@@ -17,11 +19,14 @@ export interface Supervised {
   run(task: Task): Promise<Ending>;
   /** Resolves once every process has ended. */
   cancel(): Promise<unknown>;
+  isAlive(): boolean;
 }
 
 const STDERR_CHARS = 4000;
 /** How long output may stay open after the last known process has ended. */
 const DRAIN_MS = 1000;
+/** A job that waits for its task is measured this many times less often. */
+const WAITING_SLOWDOWN = 10;
 
 export function supervise(leader: Leader, plan: Plan, confinement: Confinement): Supervised {
   const { slot, limits } = plan;
@@ -33,7 +38,7 @@ export function supervise(leader: Leader, plan: Plan, confinement: Confinement):
     stopped = reason;
     killTree(leader.pid);
   };
-  const endWatch = watchUsage(leader.pid, plan, stop);
+  let endWatch = watchUsage(leader.pid, plan, stop, WAITING_SLOWDOWN);
   const stdout = readStdout(leader, () => stop("stdout"));
   const stderrTail = readStderr(leader, confinement.stderrNoise, (line) => task?.onStderrLine?.(line) ?? false);
 
@@ -59,12 +64,15 @@ export function supervise(leader: Leader, plan: Plan, confinement: Confinement):
 
   return {
     cancel,
+    isAlive: () => !hasExited && stopped === undefined,
     async run(given) {
       task = given;
       const deadline = setTimeout(stop, limits.timeoutSeconds * 1000, "time");
       given.signal?.addEventListener("abort", cancel);
       if (given.signal?.aborted) stop("cancelled");
       else leader.stdin.end(given.stdin);
+      endWatch();
+      if (!hasExited) endWatch = watchUsage(leader.pid, plan, stop);
       try {
         return await ended;
       } finally {

@@ -5,11 +5,11 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { createSandbox } from "../../src/sandbox/sandbox.ts";
 import { needLevel, tempDir } from "./machine.ts";
 
-function open(isolation, hidden = []) {
+function open(isolation, hidden = [], capacity = undefined) {
   const dir = tempDir();
   const logged = [];
   const log = pino({}, { write: (line) => logged.push(JSON.parse(line).msg) });
-  const sandbox = createSandbox({ isolation, scratchDir: join(dir, "slots"), hidden: [dir, ...hidden], log });
+  const sandbox = createSandbox({ isolation, scratchDir: join(dir, "slots"), hidden: [dir, ...hidden], capacity, log });
   onTestFinished(() => sandbox.close());
   const start = (script, changes) =>
     sandbox.start({
@@ -80,4 +80,24 @@ describe.each(["bubblewrap", "landlock"])("%s", (isolation) => {
     expect(await look([])).not.toBe("");
     expect(await look([file, folder, "/usr/no-such-file"])).toBe("");
   });
+});
+
+test("a job waits for its turn off the clock, and a stop ends the wait", async () => {
+  const { sandbox, start } = open("auto", [], { jobs: 1, memoryMb: 1000 });
+  const limits = { timeoutSeconds: 1, memoryMb: 128 };
+  const [first, second, third] = await Promise.all([start("sleep 1.5"), start("cat", { limits }), start("cat")]);
+  const stop = new AbortController();
+  const order = [];
+  const running = first.run({ stdin: "" }).then(() => order.push("first"));
+  const waiting = second.run({ stdin: "late" }).finally(() => order.push("second"));
+  const stopped = third.run({ stdin: "never", signal: stop.signal });
+  const job = { command: ["true"], folders: [], limits, builtIn: false };
+  const unstarted = sandbox.start(job, { person: "t:1", signal: stop.signal });
+  stop.abort();
+  await expect(unstarted).rejects.toMatchObject({ kind: "cancelled" });
+  expect(await stopped).toMatchObject({ stopped: "cancelled", stdout: "" });
+  expect(order).toEqual([]);
+  expect(await waiting).toMatchObject({ exitCode: 0, stdout: "late" });
+  await running;
+  expect(order).toEqual(["first", "second"]);
 });

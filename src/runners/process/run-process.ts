@@ -1,8 +1,9 @@
 import type { AgentFile, AgentInput, BridgeErrorCode } from "../../contract/agent.ts";
 import type { RunContext, RunRequest } from "../../contract/run.ts";
 import type { ProcessAgent } from "../../registry/agent.ts";
-import { type Limits, SandboxError } from "../../sandbox/job.ts";
+import { type Job, type Limits, SandboxError } from "../../sandbox/job.ts";
 import type { Sandbox, Sandboxed } from "../../sandbox/sandbox.ts";
+import type { WarmPools } from "../../sandbox/warm.ts";
 import { mediaTypeOf } from "../../store/media-type.ts";
 import { type Attempt, failure } from "../attempt.ts";
 import { furtherFields, textOf } from "../fields.ts";
@@ -13,18 +14,27 @@ const START_ERRORS: Record<SandboxError["kind"], BridgeErrorCode> = {
   refused: "permission_denied",
   "no-program": "sub_agent_failed",
   unavailable: "scheduler_error",
+  cancelled: "cancelled",
 };
+
+interface Setting {
+  readonly sandbox: Sandbox;
+  readonly pools: WarmPools;
+  readonly limits: Limits;
+}
 
 /** Runs a process agent once, in a sandbox of its own. */
 export async function runProcess(
-  { command, dir, builtIn }: ProcessAgent,
+  { name, command, dir, builtIn, warm }: ProcessAgent,
   request: RunRequest,
   { signal, emit }: RunContext,
-  { sandbox, limits }: { readonly sandbox: Sandbox; readonly limits: Limits },
+  { sandbox, pools, limits }: Setting,
 ): Promise<Attempt> {
+  const wanted: Job = { command, cwd: dir, folders: [{ path: dir }], limits, builtIn };
+  const waiter = { person: request.sender.id, signal };
   let job: Sandboxed;
   try {
-    job = await sandbox.start({ command, cwd: dir, folders: [{ path: dir }], limits, builtIn });
+    job = (await pools.take(name, wanted)) ?? (await sandbox.start(wanted, waiter));
   } catch (error) {
     if (!(error instanceof SandboxError)) throw error;
     return { output: failure(START_ERRORS[error.kind], error.message), diagnostics: String(error.cause ?? "") };
@@ -36,7 +46,11 @@ export async function runProcess(
     return text !== undefined;
   };
   try {
-    const ending = await job.run({ stdin: `${JSON.stringify(await inputFor(job, request))}\n`, signal, onStderrLine });
+    const ending = await job.run({
+      stdin: `${JSON.stringify(await inputFor(job, request))}\n`,
+      ...waiter,
+      onStderrLine,
+    });
     const attempt = { output: outputOf(ending, limits), exitCode: ending.exitCode, diagnostics: ending.stderrTail };
     // What a failed run left may be half written.
     if (attempt.output.status === "failed") return attempt;
@@ -46,6 +60,7 @@ export async function runProcess(
   } finally {
     // The answer need not wait for the slot's removal. Closing the sandbox does.
     void job.release();
+    if (warm > 0) pools.fill(name, wanted, warm);
   }
 }
 
