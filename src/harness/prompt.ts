@@ -1,4 +1,5 @@
 // What the bridge itself says to a model.
+import { clip } from "../messages/format.ts";
 import type { Skill } from "../registry/skills/skills.ts";
 import type { Workspace } from "./workspace/workspace.ts";
 
@@ -64,7 +65,7 @@ export function preface({ speaker, quotes, files, skill }: Circumstances): strin
       ? [`[Follow this skill, from ${skill.path}, for the request below.]\n${skill.body}\n[End of the skill.]`]
       : []),
     ...quotes.map(
-      ({ author, text }) => `[Quoted for context, from ${quote(author)}: ${quote(text.slice(0, MAX_QUOTE_CHARS))}]`,
+      ({ author, text }) => `[Quoted for context, from ${quote(author)}: ${quote(clip(text, MAX_QUOTE_CHARS))}]`,
     ),
     ...files.map(({ path, mediaType, note }) => `[Attached: ${quote(path)} (${mediaType})${note ? `. ${note}` : ""}]`),
     ...(speaker ? [`[Speaker: ${quote(speaker.name)} (${speaker.id})]`] : []),

@@ -1,11 +1,12 @@
+import { clip } from "../../messages/format.ts";
 import { type Model, ModelError } from "../models/model.ts";
 import type { Entry, History } from "./history.ts";
-import { inputOf, type Step } from "./step.ts";
+import { inputOf, type Step, tokensIn } from "./step.ts";
 
 /** Past this share of the context window, or this many steps, old steps are summarised. */
 const FULL_SHARE = 0.75;
 const MAX_STEPS = 200;
-/** What stays word for word. */
+/** What stays word for word. The summary may take the same share. */
 const KEPT_SHARE = 0.2;
 const KEPT_STEPS = 20;
 const MAX_RESULT_CHARS = 1500;
@@ -27,7 +28,9 @@ export function countToCompact(history: History, { contextWindow }: Model, fixed
     if (keptTokens > contextWindow * KEPT_SHARE) break;
     count--;
   }
-  return Math.max(count, 0);
+  // In a small window the tools alone come near the mark. A summary is not worth a call that frees less than it may take.
+  const freedTokens = entries.slice(0, count).reduce((sum, entry) => sum + entry.tokens, 0);
+  return freedTokens > contextWindow * KEPT_SHARE || entries.length > MAX_STEPS ? count : 0;
 }
 
 /** Summarises the first `count` entries, a chunk at a time, so that a history of any length fits the model. */
@@ -43,7 +46,7 @@ export async function compact(history: History, count: number, model: Model, sig
         { role: "system", content: INSTRUCTIONS } as const,
         { role: "user" as const, content: [{ type: "text", text } as const] },
       ];
-      notes = (await model.ask({ prompt, tools: [], signal })).text.trim();
+      notes = fitted((await model.ask({ prompt, tools: [], signal })).text.trim(), model);
       if (notes === "") throw new ModelError("refused", "Its summary of the conversation was empty.");
       rest = rest.slice(chunk.length);
     } catch (error) {
@@ -52,6 +55,12 @@ export async function compact(history: History, count: number, model: Model, sig
     }
   }
   await history.summarize(count, notes);
+}
+
+/** Nothing compacts the notes themselves, so a model that rambles must not fill its context with them. */
+function fitted(notes: string, { contextWindow }: Model): string {
+  const excess = tokensIn(notes) / (contextWindow * KEPT_SHARE);
+  return excess > 1 ? clip(notes, Math.floor(notes.length / excess)) : notes;
 }
 
 /** The last resort when one step alone overfills the context: cuts its results. Returns whether any was long. */

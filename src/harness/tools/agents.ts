@@ -15,6 +15,8 @@ export interface Caller {
 }
 
 const MAX_FILES = 20;
+/** Hiding anything shorter would garble the result, and give the secret away by the gaps. */
+const MIN_SECRET_CHARS = 4;
 
 /** An agent as a tool, under its own name. Its files go to `outputs`, and its questions to the person. */
 export function agentTool(agent: Agent, { workspace, call, usualFiles }: Caller): Tool {
@@ -39,22 +41,31 @@ export function agentTool(agent: Agent, { workspace, call, usualFiles }: Caller)
       }
       const files =
         paths.length > 0 ? await Promise.all(paths.map((path) => workspace.stage(path))) : await usualFiles(agent);
-      const asked = answer?.state as { state: unknown } | undefined;
+      const asked = answer?.state as { state: unknown; secret?: boolean } | undefined;
+      const hide = (said: string): string => (asked?.secret && answer ? withoutSecret(said, answer.text) : said);
       const { result, files: made } = await call(
         agent,
         { text: answer?.text ?? text, fields, files, state: asked?.state },
         signal,
       );
-      if (result.status === "failed") throw new ToolError(`${result.error}: ${result.detail}`);
+      if (result.status === "failed") throw new ToolError(hide(`${result.error}: ${result.detail}`));
       const saved = [];
       for (const file of made) saved.push(await workspace.addOutput(file));
       if (result.status === "needs_input") {
-        return { ask: { question: result.question, secret: result.secret, state: { state: result.state } } };
+        const { question, secret, state } = result;
+        return { ask: { question: hide(question), secret, state: { state, secret } } };
       }
       const sending = saved.length > 0 ? `\nThese files will be sent to the chat: ${JSON.stringify(saved)}` : "";
-      return JSON.stringify(result.data ?? null) + sending;
+      return hide(JSON.stringify(result.data ?? null) + sending);
     },
   };
+}
+
+/** An agent may repeat the secret that it was given, as it is or inside JSON. */
+function withoutSecret(text: string, typed: string): string {
+  const secret = typed.trim();
+  if (secret.length < MIN_SECRET_CHARS) return text;
+  return text.replaceAll(JSON.stringify(secret).slice(1, -1), "[secret]").replaceAll(secret, "[secret]");
 }
 
 /** Providers take only ASCII names. */

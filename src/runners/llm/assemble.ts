@@ -10,6 +10,7 @@ import type { StoredImage } from "../../harness/history/step.ts";
 import { type Loop, runLoop } from "../../harness/loop.ts";
 import { ModelError } from "../../harness/models/model.ts";
 import { systemPrompt } from "../../harness/prompt.ts";
+import { clip } from "../../messages/format.ts";
 import type { LlmAgent } from "../../registry/agent.ts";
 import { skillsOf } from "../../registry/calls.ts";
 import { Slots } from "../../shared/slots.ts";
@@ -21,6 +22,7 @@ import { type RunSubagent, toolsOf, usesMemory } from "./toolset.ts";
 
 const MAX_SUBAGENTS = 8;
 const MAX_SUBAGENTS_AT_ONCE = 3;
+const MAX_PROGRESS_CHARS = 80;
 
 /** With `leads`, the loop talks to the person. Without, it works for another agent. */
 export async function assemble(run: LlmRun, agent: LlmAgent, history: History, leads: boolean): Promise<Loop> {
@@ -48,7 +50,7 @@ export async function assemble(run: LlmRun, agent: LlmAgent, history: History, l
     keepImage: (image) => keepImage(run, image),
     onCall({ name, input = {} }) {
       const about = [input.description, ...Object.values(input)].find((value) => typeof value === "string");
-      emit({ type: "progress", text: about ? `${name}: ${about.slice(0, 80)}` : name });
+      emit({ type: "progress", text: about ? `${name}: ${clip(about, MAX_PROGRESS_CHARS)}` : name });
     },
   };
 }

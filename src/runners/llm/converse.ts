@@ -59,10 +59,10 @@ async function begin(run: LlmRun, loop: Loop): Promise<Attempt | undefined> {
 
   if (request.state !== undefined) {
     const waiting = request.state as Waiting;
-    return questionOf(
-      earlier.length > 0 ? { ...waiting, pending: waiting.pending.slice(1) } : await takeAnswer(run, loop, waiting),
-      "",
-    );
+    // Until a step follows the one that asked, a crash may have left the answer half taken.
+    const isTaken = earlier.some(({ position }) => position !== waiting.position);
+    const rest = isTaken ? { ...waiting, pending: waiting.pending.slice(1) } : await takeAnswer(run, loop, waiting);
+    return questionOf(rest, "");
   }
   if (earlier.length === 0) {
     // The model need not wait for this commit: the task itself is stored, and later commits queue behind it.

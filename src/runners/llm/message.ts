@@ -15,9 +15,15 @@ export async function messageOf(run: LlmRun): Promise<PersonStep> {
   // An answer comes with the files of its question, which the model has been told of.
   const brought = request.state === undefined ? request.files : [];
   const files = [];
+  // The model takes no orders from a file, so a recording that comes by itself must stand as the person's words.
+  const isSpoken = request.text === "" && brought.length === 1 && !request.quotes?.length;
+  let { text } = request;
   for (const file of brought) {
     const path = `${workspace.paths.uploads}/${basename(file.path)}`;
-    files.push({ path, mediaType: file.mediaType, note: await noteOn(run, file) });
+    const words = await wordsIn(run, file);
+    if (isSpoken && words) text = words;
+    const note = isSpoken && words ? "Its transcript follows." : noteOn(run, file, words);
+    files.push({ path, mediaType: file.mediaType, note });
   }
   return {
     role: "user",
@@ -27,7 +33,7 @@ export async function messageOf(run: LlmRun): Promise<PersonStep> {
       files,
       skill: skill && { path: workspace.skillPath(skill), body: workspace.localize(skill.body()) },
     }),
-    text: request.text,
+    text,
     images: brought
       .filter(isViewable)
       .map(({ path, mediaType }) => ({ path: relative(session.store.dir, path), mediaType })),
@@ -39,19 +45,24 @@ function isViewable({ mediaType, bytes }: LocalFile): boolean {
 }
 
 /** What the model cannot take in for itself, so that it says so rather than guesses. */
-async function noteOn({ config, model, signal, log }: LlmRun, file: LocalFile): Promise<string | undefined> {
+function noteOn({ config, model }: LlmRun, file: LocalFile, words: string | undefined): string | undefined {
   if (file.mediaType.startsWith("image/")) {
     if (!model.supportsVision) return "You cannot see pictures.";
     return isViewable(file) ? undefined : "You cannot see it: it is over 5 MB, or not a PNG, JPEG, GIF or WebP.";
   }
   if (!file.mediaType.startsWith("audio/")) return undefined;
-  if (!config.transcription) return "You cannot hear it: no transcription model is configured.";
+  if (words !== undefined) return `It says: ${JSON.stringify(words)}`;
+  return `You cannot hear it: ${config.transcription ? "its transcription failed" : "no transcription model is configured"}.`;
+}
+
+async function wordsIn({ config, signal, log }: LlmRun, file: LocalFile): Promise<string | undefined> {
+  if (!config.transcription || !file.mediaType.startsWith("audio/")) return undefined;
   try {
     const { transcribe } = await import("../../harness/models/transcribe.ts");
-    return `It says: ${JSON.stringify(await transcribe(config.transcription, file, signal))}`;
+    return await transcribe(config.transcription, file, signal);
   } catch (error) {
     signal.throwIfAborted();
     log.warn(`could not transcribe a recording: ${(error as Error).message}`);
-    return "You cannot hear it: its transcription failed.";
+    return undefined;
   }
 }

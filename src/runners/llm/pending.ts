@@ -4,6 +4,7 @@ import type { Entry } from "../../harness/history/history.ts";
 import type { ModelStep } from "../../harness/history/step.ts";
 import type { Loop } from "../../harness/loop.ts";
 import { say } from "../../messages/en.ts";
+import { findTask } from "../../store/records/tasks.ts";
 import type { Attempt } from "../attempt.ts";
 import { messageOf } from "./message.ts";
 import type { LlmRun } from "./run.ts";
@@ -12,6 +13,7 @@ import type { LlmRun } from "./run.ts";
 export interface Waiting {
   readonly position: number;
   readonly pending: readonly Pending[];
+  readonly askedAtMs?: number;
 }
 
 export function questionOf(waiting: Waiting, lead: string): Attempt | undefined {
@@ -20,13 +22,17 @@ export function questionOf(waiting: Waiting, lead: string): Attempt | undefined 
   const { call, ask } = first;
   const question = [lead, ask?.question ?? say.approval.question(call.name, call.input)].filter(Boolean).join("\n\n");
   return {
-    output: { status: "needs_input", question, state: waiting, secret: ask?.secret },
+    output: { status: "needs_input", question, state: { ...waiting, askedAtMs: Date.now() }, secret: ask?.secret },
     options: ask ? ask.options : [say.approval.approve, say.approval.deny],
   };
 }
 
-/** Settles the call that was asked about, and returns those that still wait. A secret goes to its tool alone. */
-export async function takeAnswer(run: LlmRun, loop: Loop, { position, pending }: Waiting): Promise<Waiting> {
+/**
+ * Settles the call that was asked about, and returns those that still wait. A secret goes to its tool alone.
+ * Taking the same answer again runs no call that has started.
+ */
+export async function takeAnswer(run: LlmRun, loop: Loop, waiting: Waiting): Promise<Waiting> {
+  const { position, pending } = waiting;
   const { history } = loop;
   const [first, ...rest] = pending;
   const { text } = run.request;
@@ -36,6 +42,8 @@ export async function takeAnswer(run: LlmRun, loop: Loop, { position, pending }:
   const isForTool = first?.ask ? first.ask.state !== undefined : say.approval.isYes(text);
   const isOnlyVerdict = !first?.ask && say.approval.isNo(text);
   const isOpen = entry?.step.results.find(({ id }) => id === first?.call.id)?.state === "waiting";
+  // A "yes" that was already in the queue approves nothing: its sender had not seen the call. They are asked again.
+  if (!first?.ask && isForTool && (await cameBeforeQuestion(run, waiting))) return waiting;
 
   let again: Pending | undefined;
   if (first && entry && isOpen && isForTool) {
@@ -60,4 +68,9 @@ export async function takeAnswer(run: LlmRun, loop: Loop, { position, pending }:
     );
   }
   return { position, pending: again ? [again, ...rest] : rest };
+}
+
+async function cameBeforeQuestion({ session }: LlmRun, { askedAtMs = 0 }: Waiting): Promise<boolean> {
+  const task = await findTask(session.store.db, session.taskId);
+  return task !== undefined && task.receivedAtMs < askedAtMs;
 }

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { textOf } from "../../fakes/model.ts";
 import { testBridge } from "../../support/bridge.ts";
 import { call, folderOf, lastText, leadBridge, toolNames } from "../../support/lead.ts";
@@ -115,6 +115,39 @@ test("history is compacted by itself near the window, and by /compact", async ()
   await user.next("Compacted");
   await user.next("ok");
   expect(said(model.requests.at(-1))).toEqual([expect.stringContaining("the notes"), "after"]);
+});
+
+test("a window that the tools nearly fill is not compacted at every turn", async () => {
+  const { model, user } = await leadBridge({ model: { context_window: 2600 } });
+  model.respond(() => "ok");
+  for (let turn = 0; turn < 10; turn++) {
+    user.say("word ".repeat(60));
+    await user.next("ok");
+  }
+  expect(model.requests.filter((request) => !request.tools).length).toBeLessThan(3);
+});
+
+test("a summary that rambles is cut to fit", async () => {
+  const { model, user } = await leadBridge({ model: { context_window: 8000 } });
+  model.reply("ok", "and so on ".repeat(5000), "after");
+  for (const text of ["first", "/compact", "second"]) user.say(text);
+  await user.next("after");
+  expect(said(model.requests[2])[0].length).toBeLessThan(8000);
+});
+
+test("a run ends at its time limit, and the thread stays usable", async () => {
+  const { model, user } = await leadBridge();
+  const timers = vi.spyOn(globalThis, "setTimeout");
+  onTestFinished(() => timers.mockRestore());
+  model.reply({ stall: true });
+  user.say("think hard");
+  await model.waitFor((requests) => requests.length === 1);
+  const [ring] = timers.mock.calls.find(([, ms]) => ms === 30 * 60_000);
+  ring();
+  await user.next("time limit of 30 minutes");
+  await model.waitFor(() => model.abandoned === 1);
+  user.say("still there?");
+  await user.next("still there?");
 });
 
 test("each bound ends in a message that names it", async () => {

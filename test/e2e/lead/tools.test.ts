@@ -1,6 +1,8 @@
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { samplePdf } from "../../../scripts/sample-pdf.ts";
 import { textOf } from "../../fakes/model.ts";
+import { listen, sendJson } from "../../fakes/server.ts";
 import { tempDir, testBridge } from "../../support/bridge.ts";
 import { call, folderOf, lastText, leadBridge, leadSetting, toolNames } from "../../support/lead.ts";
 import { qpdf } from "../../support/pdf-agent.ts";
@@ -61,6 +63,60 @@ test("a password that an agent asks for goes to that agent, and never to the mod
   expect(lastText(model.requests[1])).toContain('"count":5');
   expect(JSON.stringify(model.requests)).not.toContain("s3same");
   await expect.poll(() => bridge.stores("s3same")).toBe(false);
+});
+
+test("a secret that an agent repeats is hidden from the model", async () => {
+  const agents = folderOf({
+    "login/agent.yaml": "description: Logs in.\ncommand: [node, main.mjs]\n",
+    "login/main.mjs": `const { text, state } = await (await import("node:stream/consumers")).json(process.stdin);
+      const asking = { status: "needs_input", question: "Token?", state: 1, secret: true };
+      console.log(JSON.stringify(state ? { text: "Took " + text } : asking));`,
+  });
+  const { model, user } = await leadBridge({ agent_dirs: [agents] });
+  model.reply(call("login"), "Logged in.");
+  user.say("log in");
+  await user.next("Token?");
+  user.say('s3"same');
+  await user.next("Logged in.");
+  expect(lastText(model.requests[1])).toBe('{"text":"Took [secret]"}');
+});
+
+test("an MCP tool is offered to owners only, and runs once they approve it", async () => {
+  const server = join(import.meta.dirname, "../../fixtures/mcp/server.mjs");
+  const mcp_servers = { kit: { command: process.execPath, args: [server, "stdio"] } };
+  const { model, user, owner } = await leadBridge({ mcp_servers });
+  const echo = call("kit_echo", { text: "through MCP" });
+  model.reply(echo, "Echoed.", echo, "Refused.");
+  owner.say("echo");
+  const question = await owner.next(/kit_echo[\s\S]*through MCP/);
+  expect(model.requests).toHaveLength(1);
+  owner.press(question, "Approve");
+  await owner.next("Echoed.");
+  user.say("echo");
+  await user.next("Refused.");
+  expect([1, 3].map((index) => lastText(model.requests[index]))).toEqual([
+    "through MCP",
+    expect.stringContaining("no such tool"),
+  ]);
+  expect(toolNames(model.requests[2])).not.toContain("kit_echo");
+});
+
+test("web_search is offered only when it is configured", async () => {
+  const results = [{ title: "Roe deer", url: "https://example.com/roe", content: "A small deer." }];
+  const searxng = await listen((_request, _body, response) => sendJson(response, 200, { results }));
+  onTestFinished(() => searxng.close());
+  const leads = [await leadBridge(), await leadBridge({ web_search: { provider: "searxng", base_url: searxng.url } })];
+  for (const { model, user } of leads) {
+    model.reply(call("web_search", { query: "roe" }), "Searched.");
+    user.say("search");
+    await user.next("Searched.");
+  }
+  expect(
+    leads.map(({ model }) => [toolNames(model.requests[0]).includes("web_search"), lastText(model.requests[1])]),
+  ).toEqual([
+    [false, expect.stringContaining("no such tool")],
+    [true, expect.stringContaining("https://example.com/roe")],
+  ]);
 });
 
 test.for([true, false])("a photo reaches the model only if it can see (%s)", async (supports_vision) => {
@@ -132,6 +188,18 @@ test("an approval shows the call, survives a restart and runs it once; anything 
     ...Array(2).fill(expect.stringContaining("did not approve")),
   ]);
   expect(lastText(model.requests.at(-1))).toBe("use staging");
+});
+
+test("a yes that was typed before the question approves nothing", async () => {
+  const { model, user } = await leadBridge({ agent_dirs: [gated()] });
+  model.reply({ ...call("deploy"), wait: user.next("Thread") }, "Done.");
+  for (const text of ["deploy", "yes", "/status"]) user.say(text);
+  await user.next("May I");
+  await user.next("May I");
+  expect(model.requests).toHaveLength(1);
+  user.say("yes");
+  await user.next("Done.");
+  expect(lastText(model.requests[1])).toContain("deployed");
 });
 
 test("allowed_users holds for an agent's command and for its tool", async () => {
