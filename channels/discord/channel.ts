@@ -8,6 +8,7 @@ import { downloadFile } from "./receive/files.ts";
 import { Messages } from "./receive/messages.ts";
 import { groupsOf } from "./receive/parse.ts";
 import { Answers } from "./send/answers.ts";
+import { findSent } from "./send/find-sent.ts";
 import { filePayload, textPayload } from "./send/payload.ts";
 import { fits } from "./send/render.ts";
 import { Sender } from "./send/sender.ts";
@@ -21,7 +22,7 @@ const EDIT_INTERVAL_MS = 1200;
 export function createChannel(settings: DiscordSettings, log: Logger, timing: Timing = TIMING): Channel {
   const api = new Api(settings, timing);
   const places = new Places(api);
-  const messages = new Messages(api, places, settings, log);
+  const messages = new Messages(api, places, settings);
   const answers = new Answers(api, log, timing.tokenLifeMs);
   const sender = new Sender(api, places, answers);
   return {
@@ -40,6 +41,10 @@ export function createChannel(settings: DiscordSettings, log: Logger, timing: Ti
       download: (attachment, signal) => downloadFile(api, attachment, signal),
     },
     showActivity: (to, _on, signal) => showTyping(api, places, to, timing, signal),
+    ignoresRepeats: true,
+    // An interaction's answers may be in no history.
+    findSent: async (to, sought, signal) =>
+      to.via ? undefined : findSent(api, await places.target(to), sought, signal),
     readTopic: (at, before, limit, signal) => messages.readTopic(at, before, limit, signal),
     directAddress: async (userId) => ({ chat: await places.directChat(userId) }),
     // The role @everyone has its server's id, and is in nobody's list of roles.

@@ -7,17 +7,20 @@ import { Cursors, comparePositions, later } from "./cursors.ts";
 
 const MAX_AGE_MS = 24 * 3600_000;
 const MAX_MISSED_PER_STREAM = 1000;
-/** Events that could not be stored wait in memory. Beyond this many, only history has them. */
+/** Messages behind a gap wait in memory. Beyond this many, only history has them. */
 const MAX_HELD = 1000;
 const PARALLEL_READS = 4;
-/** A live event waits this long for its chat's history. Both platforms want a first answer within three seconds. */
+/** A command or press waits this long for its chat's history. Both platforms want a first answer within three seconds. */
 const MAX_WAIT_MS = 1500;
 
-/** Something that happened in a stream: a chat or thread whose history one call reads. */
+/** A message in a stream: a chat or thread whose history one call reads. */
 export interface Entry {
-  /** Its place in the stream's history (see `comparePositions`). A button press or a native command has none. */
-  readonly position?: string;
-  /** Called in order, and again if storing fails. Gives nothing for what the core need not see. */
+  /** Its place in the stream's history (see `comparePositions`). */
+  readonly position: string;
+  /**
+   * Gives nothing for what the core need not see. Called in order, and again if storing fails or if it rejects with a
+   * ChannelError that may pass. Any other error skips the message.
+   */
   parse(): Incoming | undefined | Promise<Incoming | undefined>;
 }
 
@@ -37,7 +40,9 @@ interface Lane {
   tail: Promise<unknown>;
   users: number;
   held: Entry[];
-  /** Resolves once live events need wait no longer for the read that is under way. */
+  /** A message found no room in `held`, perhaps too late for the read that is under way. */
+  hasDropped?: boolean;
+  /** Resolves once the gap is filled, or on abort. */
   reading?: Promise<void>;
 }
 
@@ -93,13 +98,25 @@ export class CatchUp {
     this.#hasConnected = true;
   }
 
-  /** Resolves once a live event is stored. If it rejects, an entry with a position is tried again by itself. */
-  accept(stream: string, entry: Entry): Promise<Receipt> {
-    const lane = this.#enter(stream);
-    const turn = this.#hasGap(stream) ? this.#startReading(stream, lane) : undefined;
-    const stored = Promise.resolve(turn).then(() => this.#inOrder(lane, () => this.#storeLive(stream, lane, entry)));
-    this.#track(stored.finally(() => this.#leave(stream, lane)));
-    return stored;
+  /** Resolves once a live message is stored, however long its stream's gap lasts. If it rejects, it is tried again. */
+  accept(stream: string, entry: Entry): Promise<void> {
+    return this.#inLane(stream, async (lane) => {
+      if (await this.#inOrder(lane, () => this.#storeOrHold(stream, lane, entry))) return;
+      await this.#startReading(stream, lane);
+      if (lane.held.includes(entry)) throw new Error("The channel stopped before its history was read.");
+    });
+  }
+
+  /** Stores a native command or a button press. It is in no history and cannot wait, so it may overtake a gap. */
+  interject(stream: string, parse: Entry["parse"]): Promise<Receipt> {
+    return this.#inLane(stream, async (lane) => {
+      if (this.#hasGap(stream))
+        await Promise.race([this.#startReading(stream, lane), pause(MAX_WAIT_MS, this.#signal)]);
+      return this.#inOrder(lane, async () => {
+        const event = await parse();
+        return (event && (await this.#inbox.accept([event]))[0]) ?? "ignored";
+      });
+    });
   }
 
   /** Call it once the signal is aborted and the connection closed. */
@@ -108,81 +125,97 @@ export class CatchUp {
     await this.#cursors.save();
   }
 
-  async #storeLive(stream: string, lane: Lane, entry: Entry): Promise<Receipt> {
-    const { position } = entry;
+  /** Resolves with whether it was stored. */
+  async #storeOrHold(stream: string, lane: Lane, entry: Entry): Promise<boolean> {
+    if (this.#hasGap(stream)) {
+      if (this.#hold(stream, lane, entry)) return false;
+      throw new Error("Too many messages wait for a chat's history.");
+    }
     try {
-      // What is held goes first.
-      if (position !== undefined) await this.#storeHeld(lane);
-      const [receipt = "ignored"] = await this.#store([entry]);
-      // Even a cursor that stays names its stream to the next start.
-      if (position !== undefined) this.#cursors.move(stream, this.#hasGap(stream) ? "" : position);
-      return receipt;
+      await this.#store([entry]);
     } catch (error) {
-      if (position === undefined) throw error;
-      if (this.#heldCount < MAX_HELD) {
-        lane.held.push(entry);
-        this.#heldCount++;
-      }
-      this.#cursors.move(stream, "");
       this.#gaps.set(stream, true);
-      void this.#startReading(stream, lane);
+      this.#hold(stream, lane, entry);
       throw error;
     }
+    this.#cursors.move(stream, entry.position);
+    return true;
+  }
+
+  /** Returns whether there was room. */
+  #hold(stream: string, lane: Lane, entry: Entry): boolean {
+    // Even a cursor that stays names its stream to the next start.
+    this.#cursors.move(stream, "");
+    void this.#startReading(stream, lane);
+    if (this.#heldCount >= MAX_HELD) {
+      lane.hasDropped = true;
+      return false;
+    }
+    lane.held.push(entry);
+    this.#heldCount++;
+    return true;
   }
 
   async #sweep(gaps: Map<string, boolean>): Promise<void> {
-    const known = this.#cursors.streams();
-    const others = await this.#history.streams(this.#signal).catch((error: unknown) => {
-      if (!this.#signal.aborted) this.#log.warn({ err: error }, "Could not list the chats to catch up on.");
-      return [];
-    });
-    const { maxStreams } = this.#history;
-    const streams = new Set([...known.slice(0, maxStreams), ...others.slice(0, maxStreams)]).values();
-    const readNext = async (): Promise<void> => {
-      for (const stream of streams) {
-        if (this.#signal.aborted || gaps !== this.#gaps) return;
-        if (!this.#hasGap(stream)) continue;
-        const lane = this.#enter(stream);
-        await this.#startReading(stream, lane);
-        this.#leave(stream, lane);
-      }
+    const isWanted = (): boolean => gaps === this.#gaps;
+    const readAll = async (all: readonly string[]): Promise<void> => {
+      const streams = all.slice(0, this.#history.maxStreams).values();
+      const readNext = async (): Promise<void> => {
+        for (const stream of streams) {
+          if (isWanted()) await this.#inLane(stream, (lane) => this.#startReading(stream, lane));
+        }
+      };
+      await Promise.all(Array.from({ length: PARALLEL_READS }, readNext));
     };
-    await Promise.all(Array.from({ length: PARALLEL_READS }, readNext));
+    const known = readAll(this.#cursors.streams());
+    for (let failures = 1; isWanted() && !this.#signal.aborted; failures++) {
+      try {
+        const others = await this.#history.streams(this.#signal);
+        await known;
+        return await readAll(others);
+      } catch (error) {
+        await this.#backOff(error, failures, "Could not list the chats to catch up on. Trying again.");
+      }
+    }
   }
 
-  #startReading(stream: string, lane: Lane): Promise<void> {
-    lane.reading ??= new Promise((resolve) => {
-      const timer = setTimeout(resolve, MAX_WAIT_MS);
-      lane.users++;
-      const done = (): void => {
-        clearTimeout(timer);
-        resolve();
-        lane.reading = undefined;
-        this.#leave(stream, lane);
-      };
-      this.#track(this.#fillGap(stream, lane).then(done));
-    });
-    return lane.reading;
+  async #startReading(stream: string, lane: Lane): Promise<void> {
+    if (!this.#hasGap(stream) || this.#signal.aborted) return;
+    lane.reading ??= this.#inLane(stream, () => this.#fillGap(stream, lane));
+    await lane.reading;
   }
 
   async #fillGap(stream: string, lane: Lane): Promise<void> {
     for (let failures = 1; this.#hasGap(stream) && !this.#signal.aborted; failures++) {
       const gaps = this.#gaps;
+      lane.hasDropped = false;
       try {
         const missed = await this.#read(stream);
         await this.#inOrder(lane, async () => {
-          await this.#storeHeld(lane, missed);
-          const last = missed.at(-1)?.position;
+          // Otherwise something may be missing between this read and what is held, and another read follows.
+          const isWhole = gaps === this.#gaps && !lane.hasDropped;
+          const end = missed.at(-1)?.position ?? "";
+          const due = new Set(lane.held.filter(({ position }) => isWhole || comparePositions(position, end) <= 0));
+          const entries = [...new Map([...missed, ...due].map((entry) => [entry.position, entry])).values()];
+          await this.#store(entries.sort(byPosition));
+          lane.held = lane.held.filter((entry) => !due.has(entry));
+          this.#heldCount -= due.size;
+          const last = entries.at(-1)?.position;
           if (last !== undefined) this.#cursors.move(stream, last);
-          gaps.set(stream, false);
+          if (isWhole) gaps.set(stream, false);
         });
       } catch (error) {
-        if (this.#signal.aborted) return;
-        this.#log.warn({ err: error, stream }, "Could not catch up on a chat. Trying again.");
-        const asked = error instanceof ChannelError && error.failure.kind === "retry" ? error.failure.afterMs : 0;
-        await pause(Math.max(backoffMs(failures, this.#firstBackoffMs), asked ?? 0), this.#signal);
+        await this.#backOff(error, failures, `Could not catch up on the chat ${stream}, so its messages wait.`);
       }
     }
+    lane.reading = undefined;
+  }
+
+  async #backOff(error: unknown, failures: number, warning: string): Promise<void> {
+    if (this.#signal.aborted) return;
+    this.#log.warn({ err: error }, warning);
+    const askedMs = error instanceof ChannelError && error.failure.kind === "retry" ? error.failure.afterMs : 0;
+    await pause(Math.max(backoffMs(failures, this.#firstBackoffMs), askedMs ?? 0), this.#signal);
   }
 
   async #read(stream: string): Promise<Entry[]> {
@@ -200,21 +233,19 @@ export class CatchUp {
     }
   }
 
-  async #storeHeld(lane: Lane, missed: readonly Entry[] = []): Promise<void> {
-    if (lane.held.length + missed.length === 0) return;
-    const entries = new Map([...missed, ...lane.held].map((entry) => [entry.position, entry]));
-    await this.#store([...entries.values()].sort(byPosition));
-    this.#heldCount -= lane.held.length;
-    lane.held = [];
-  }
-
-  async #store(entries: readonly Entry[]): Promise<Receipt[]> {
+  async #store(entries: readonly Entry[]): Promise<void> {
     const events: Incoming[] = [];
     for (const entry of entries) {
-      const event = await entry.parse();
-      if (event) events.push(event);
+      try {
+        const event = await entry.parse();
+        if (event) events.push(event);
+      } catch (error) {
+        if (error instanceof ChannelError && error.failure.kind !== "rejected") throw error;
+        // It would hold up all that follow it.
+        this.#log.error({ err: error, position: entry.position }, "Skipped a message that could not be read.");
+      }
     }
-    return events.length > 0 ? this.#inbox.accept(events) : [];
+    if (events.length > 0) await this.#inbox.accept(events);
   }
 
   #hasGap(stream: string): boolean {
@@ -227,15 +258,13 @@ export class CatchUp {
     return result;
   }
 
-  #enter(stream: string): Lane {
+  #inLane<T>(stream: string, work: (lane: Lane) => Promise<T>): Promise<T> {
     const lane = this.#lanes.get(stream) ?? { tail: Promise.resolve(), users: 0, held: [] };
     this.#lanes.set(stream, lane);
     lane.users++;
-    return lane;
-  }
-
-  #leave(stream: string, lane: Lane): void {
-    if (--lane.users === 0) this.#lanes.delete(stream);
+    const result = work(lane);
+    this.#track(result.finally(() => --lane.users === 0 && this.#lanes.delete(stream)));
+    return result;
   }
 
   /** Failures are reported where they happen. This only lets `close` wait. */
@@ -246,5 +275,5 @@ export class CatchUp {
 }
 
 function byPosition(a: Entry, b: Entry): number {
-  return comparePositions(a.position ?? "", b.position ?? "");
+  return comparePositions(a.position, b.position);
 }

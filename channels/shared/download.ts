@@ -1,4 +1,4 @@
-import { get as getHttp, type IncomingMessage } from "node:http";
+import { get as getHttp, type IncomingMessage, type OutgoingHttpHeaders } from "node:http";
 import { get as getHttps } from "node:https";
 import { ChannelError, type Failure } from "../../src/contract/channel.ts";
 import { errorCode } from "./network.ts";
@@ -8,8 +8,11 @@ const IDLE_MS = 60_000;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
 interface Download {
-  /** Such as `https://files.example.com`. Every redirect is checked against them too. */
-  readonly origins: readonly string[];
+  /** A list of such as `https://files.example.com`, or a test. Every redirect is checked too, and gets the headers. */
+  readonly origins: readonly string[] | ((url: URL) => boolean);
+  readonly headers?: OutgoingHttpHeaders;
+  /** Sees each response before it is read. An error that it returns ends the download. */
+  check?(response: IncomingMessage): ChannelError | undefined;
   readonly signal: AbortSignal;
 }
 
@@ -25,14 +28,17 @@ export async function* download(url: string, options: Download): AsyncGenerator<
   }
 }
 
-async function follow(first: URL, { origins, signal }: Download): Promise<IncomingMessage> {
+async function follow(first: URL, { origins, headers, check, signal }: Download): Promise<IncomingMessage> {
   let url = first;
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-    if (!origins.includes(url.origin)) throw failed("it is not on one of the platform's own hosts", "rejected");
-    const response = await get(url, signal);
+    const isOwn = typeof origins === "function" ? origins(url) : origins.includes(url.origin);
+    if (!isOwn) throw failed("it is not on one of the platform's own hosts", "rejected");
+    const response = await get(url, { headers, signal });
     const status = response.statusCode ?? 0;
-    if (status === 200) return response;
+    const problem = check?.(response);
+    if (status === 200 && !problem) return response;
     response.destroy();
+    if (problem) throw problem;
     const { location } = response.headers;
     if (!REDIRECTS.has(status) || !location) throw failed(`the server answered ${status}`, kindOf(status));
     url = new URL(location, url);
@@ -40,9 +46,9 @@ async function follow(first: URL, { origins, signal }: Download): Promise<Incomi
   throw failed("it redirects too often", "rejected");
 }
 
-function get(url: URL, signal: AbortSignal): Promise<IncomingMessage> {
+function get(url: URL, options: Pick<Download, "headers" | "signal">): Promise<IncomingMessage> {
   return new Promise((resolve, reject) => {
-    const request = (url.protocol === "https:" ? getHttps : getHttp)(url, { signal, timeout: IDLE_MS }, resolve);
+    const request = (url.protocol === "https:" ? getHttps : getHttp)(url, { ...options, timeout: IDLE_MS }, resolve);
     request.on("error", reject).on("timeout", () => request.destroy(new Error("The server went silent.")));
   });
 }

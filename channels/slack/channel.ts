@@ -41,7 +41,7 @@ export function createChannel(settings: SlackSettings, log: Logger, timing: Timi
       download: (attachment, signal) => download(client, attachment, signal),
     },
     showActivity: (to, on, signal) => reaction.show(to, on, signal),
-    findSent: async (to, key, sinceMs, signal) =>
+    findSent: async (to, { key, sinceMs }, signal) =>
       findSent(client, to, { key, sinceMs, fileId: await uploads.fileIdOf(key) }, signal),
     readTopic: (at, before, limit, signal) => reader.topic(at, before, limit, signal),
     directAddress: async (userId, signal) => ({ chat: await directory.directChat(userId, signal) }),

@@ -30,8 +30,10 @@ export interface Channel {
   };
   /** Shows that work on a message has begun, until aborted. Never rejects. */
   showActivity?(to: Address, on: MessageId | undefined, signal: AbortSignal): Promise<void>;
-  /** Looks for an earlier send with this key, first tried at `sinceMs`, whose result is unknown. */
-  findSent?(to: Address, key: string, sinceMs: number, signal: AbortSignal): Promise<MessageId | undefined>;
+  /** Looks for an earlier send whose result is unknown. */
+  findSent?(to: Address, sought: Sought, signal: AbortSignal): Promise<MessageId | undefined>;
+  /** For some minutes, a send with a key that was used before gives the earlier message, unchanged. */
+  readonly ignoresRepeats?: true;
   /** The root and the latest messages of a topic before `before`, oldest first. */
   readTopic?(at: Address, before: MessageId, limit: number, signal: AbortSignal): Promise<Quote[]>;
   /** The direct chat with a user. */
@@ -106,6 +108,18 @@ export interface Sending {
   /** The message that this answers. It may have been deleted, which must not fail the send. */
   readonly replyTo?: MessageId;
   readonly signal: AbortSignal;
+}
+
+/** A send that may have arrived. Where history keeps no key, it is known by its content. */
+export interface Sought {
+  readonly key: string;
+  /** It was first tried no earlier than this. */
+  readonly sinceMs: number;
+  /** The end of the conversation's previous reply, which may say the same. */
+  readonly after?: MessageId;
+  /** Left out if it is not known, or could be taken for an earlier piece of the same reply. */
+  readonly content?: Outgoing | LocalFile;
+  readonly replyTo?: MessageId;
 }
 
 /** A failure, classified by the caller's next move. */

@@ -2,15 +2,16 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
-import type { Channel } from "../contract/channel.ts";
+import type { Channel, Sought } from "../contract/channel.ts";
 import type { Address, MessageId } from "../contract/incoming.ts";
 import { say } from "../messages/en.ts";
 import { addressOf, type Conversation, splitPerson } from "../store/records/conversations.ts";
 import { moveChat } from "../store/records/moves.ts";
 import { endReply, type Reply, recordPiece, replaceWithApology } from "../store/records/replies.ts";
+import { isPassing } from "../store/sqlite.ts";
 import type { Store } from "../store/store.ts";
-import { failureOf, isStrike, MAX_STRIKES, pauseMs } from "./retry.ts";
-import { type Send, sendsOf } from "./sends.ts";
+import { failureOf, isStrike, maxStrikes, pauseMs } from "./retry.ts";
+import { isRejection, type Send, sendsOf } from "./sends.ts";
 
 export interface Route {
   readonly store: Store;
@@ -52,18 +53,22 @@ async function sendUntilSettled(
   sinceMs: number,
 ): Promise<Sent> {
   const { channel, signal, log } = route;
+  const { send, key } = piece;
   let { mayHaveLeft } = piece;
   for (let failures = 1, strikes = 0; ; failures++) {
     try {
-      const to = await destination(route);
-      const earlier = mayHaveLeft ? await findEarlier(channel, to, piece.key, sinceMs, signal) : undefined;
-      return { id: earlier ?? (await piece.send(to, { key: piece.key, signal })) };
+      const to = { ...(await destination(route)), via: send.via };
+      const sought = { key, sinceMs, content: send.content, replyTo: send.replyTo };
+      const earlier = mayHaveLeft ? await findEarlier(route, to, sought) : undefined;
+      return { id: earlier ?? (await send.call(to, { key, signal })) };
     } catch (error) {
       signal.throwIfAborted();
+      // A full disk says nothing about the reply, which the outbox tries again.
+      if (isPassing(error)) throw error;
       const failure = failureOf(error);
       if (failure.kind === "moved") return { movedTo: failure.chat };
       if (isStrike(failure, route.isConnected())) strikes++;
-      if (failure.kind === "rejected" || strikes === MAX_STRIKES) return { refusal: (error as Error).message };
+      if (failure.kind === "rejected" || strikes === maxStrikes(channel)) return { refusal: (error as Error).message };
       mayHaveLeft ||= failure.kind === "uncertain";
       log.warn({ failure: failure.kind, failures }, `will send again: ${(error as Error).message}`);
       await sleep(pauseMs(failure, failures), undefined, { signal });
@@ -72,17 +77,22 @@ async function sendUntilSettled(
 }
 
 /** A platform that refuses the search cannot say, and a doubled reply is better than a lost one. */
-async function findEarlier(
-  channel: Channel,
-  to: Address,
-  key: string,
-  sinceMs: number,
-  signal: AbortSignal,
-): Promise<MessageId | undefined> {
+async function findEarlier(route: Route, to: Address, sought: Sought): Promise<MessageId | undefined> {
+  const { store, channel, conversation, signal } = route;
+  if (!channel.findSent) return undefined;
+  const previous = await store.db
+    .selectFrom("replies")
+    .select("message_id")
+    .where("state", "=", "sent")
+    .where("conversation_id", "=", conversation.id)
+    .where("message_id", "is not", null)
+    .orderBy("id", "desc")
+    .limit(1)
+    .executeTakeFirst();
   try {
-    return await channel.findSent?.(to, key, sinceMs, signal);
+    return await channel.findSent(to, { ...sought, after: previous?.message_id ?? undefined }, signal);
   } catch (error) {
-    if (failureOf(error).kind === "rejected") return undefined;
+    if (isRejection(error)) return undefined;
     throw error;
   }
 }

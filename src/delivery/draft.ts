@@ -1,16 +1,22 @@
+import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Root } from "mdast";
 import type { Logger } from "pino";
 import type { Channel } from "../contract/channel.ts";
 import type { Address, MessageId } from "../contract/incoming.ts";
-import { newKey } from "../store/records/replies.ts";
+import { say } from "../messages/en.ts";
 import { piecesOf } from "./pieces.ts";
 import { failureOf, pauseMs } from "./retry.ts";
+import { isRejection } from "./sends.ts";
 
 export interface DraftParts {
   readonly channel: Channel;
   readonly to: Address;
   readonly replyTo?: MessageId;
+  /** The same on every attempt at a task, and for no other task. */
+  readonly name: string;
+  /** An earlier attempt was cut off, perhaps between sending a message and saving its id. */
+  readonly isRepeat: boolean;
   /** Messages left by an earlier attempt at the same task. */
   readonly ids: readonly MessageId[];
   readonly log: Logger;
@@ -23,6 +29,10 @@ export interface DraftParts {
 /** A quick answer is one message, with nothing before it. */
 const QUIET_MS = 800;
 const CALL_TIMEOUT_MS = 10_000;
+const LOOK_BACK_MS = 24 * 3_600_000;
+/** The answer waits for these. */
+const LOOKUP_TRIES = 3;
+const LOOKUP_TIMEOUT_MS = 3000;
 
 /**
  * The messages that show a run while it lasts. It is best effort: only the newest text is sent, at the platform's pace,
@@ -31,17 +41,22 @@ const CALL_TIMEOUT_MS = 10_000;
 export class Draft {
   readonly #parts: DraftParts;
   readonly #ids: MessageId[];
-  readonly #key = newKey();
+  readonly #key: string;
   /** What each message shows now, to skip edits that change nothing. */
   readonly #shown: string[] = [];
   readonly #closed = new AbortController();
   #notBeforeMs: number;
+  /** The next message may be in the chat already. */
+  #isInDoubt: boolean;
   #pending?: string;
   #writing?: Promise<void>;
+  #closing?: Promise<void>;
 
   constructor(parts: DraftParts) {
     this.#parts = parts;
     this.#ids = [...parts.ids];
+    this.#key = createHash("sha256").update(parts.name).digest("hex").slice(0, 18);
+    this.#isInDoubt = parts.isRepeat;
     this.#notBeforeMs = Date.now() + Math.min(QUIET_MS, 4 * (parts.channel.edits?.intervalMs(parts.to) ?? 0));
   }
 
@@ -56,7 +71,26 @@ export class Draft {
   async close(): Promise<readonly MessageId[]> {
     this.#closed.abort("closed");
     await this.#writing;
+    this.#closing ??= this.#recover();
+    await this.#closing;
     return this.#ids;
+  }
+
+  /** Finds a message whose id was never learnt, which would otherwise stay in the chat for good. */
+  async #recover(): Promise<void> {
+    const { channel, log, isBlocked } = this.#parts;
+    const signal = AbortSignal.timeout(LOOKUP_TIMEOUT_MS);
+    for (let tries = 1; this.#isInDoubt && tries <= LOOKUP_TRIES && !signal.aborted; tries++) {
+      try {
+        await this.#findNext(signal);
+        if (!this.#isInDoubt || isBlocked()) return;
+        // Only sending it again reveals it. If it was not there, the answer replaces this one.
+        for (const body of piecesOf(say.run.working(), channel).pieces) await this.#sendNext(body, signal);
+      } catch (error) {
+        log.debug(`could not look for a progress message: ${(error as Error).message}`);
+        await sleep(pauseMs(failureOf(error), tries), undefined, { signal }).catch(() => {});
+      }
+    }
   }
 
   async #write(): Promise<void> {
@@ -77,8 +111,9 @@ export class Draft {
       } catch (error) {
         const failure = failureOf(error);
         log.debug({ failure: failure.kind }, `could not show progress: ${(error as Error).message}`);
-        // Only a call that surely did not arrive is worth repeating: another message might never be replaced.
-        if (failure.kind !== "retry") this.#closed.abort("failed");
+        // Where a send cannot be looked up, repeating it could leave a message that is never replaced.
+        const mayRepeat = failure.kind === "retry" || (failure.kind === "uncertain" && channel.findSent);
+        if (!mayRepeat) this.#closed.abort("failed");
         waitMs = Math.max(waitMs, pauseMs(failure, ++failures));
       }
       this.#notBeforeMs = Date.now() + waitMs;
@@ -87,19 +122,46 @@ export class Draft {
   }
 
   async #put(index: number, body: Root): Promise<void> {
-    const { channel, to, replyTo, saveIds } = this.#parts;
+    const { channel, to } = this.#parts;
     const shown = JSON.stringify(body, (key, value) => (key === "position" ? undefined : value));
     if (shown === this.#shown[index] || this.#closed.signal.aborted) return;
-    const message = { body, isDraft: true };
     const signal = AbortSignal.timeout(CALL_TIMEOUT_MS);
+    if (this.#isInDoubt && index === this.#ids.length) await this.#findNext(signal);
     const id = this.#ids[index];
-    if (id === undefined) {
-      const sending = { key: `${this.#key}-${index}`, replyTo: index === 0 ? replyTo : undefined, signal };
-      this.#ids.push(await channel.send(to, message, sending));
-      await saveIds(this.#ids);
-    } else {
-      await channel.edits?.edit(to, id, message, signal);
-    }
-    this.#shown[index] = shown;
+    const mayBeOld = this.#isInDoubt;
+    if (id === undefined) await this.#sendNext(body, signal);
+    else await channel.edits?.edit(to, id, { body, isDraft: true }, signal);
+    if (id !== undefined || !mayBeOld) this.#shown[index] = shown;
+  }
+
+  async #findNext(signal: AbortSignal): Promise<void> {
+    const { channel, to } = this.#parts;
+    const sinceMs = Date.now() - LOOK_BACK_MS;
+    const id = await channel.findSent?.(to, { key: this.#nextKey(), sinceMs }, signal).catch((error: unknown) => {
+      if (!isRejection(error)) throw error;
+      return undefined;
+    });
+    if (id !== undefined) await this.#add(id);
+    else if (!channel.ignoresRepeats) this.#isInDoubt = false;
+  }
+
+  async #sendNext(body: Root, signal: AbortSignal): Promise<void> {
+    const { channel, to, replyTo } = this.#parts;
+    const sending = { key: this.#nextKey(), replyTo: this.#ids.length === 0 ? replyTo : undefined, signal };
+    const id = await channel.send(to, { body, isDraft: true }, sending).catch((error: unknown) => {
+      this.#isInDoubt ||= failureOf(error).kind === "uncertain";
+      throw error;
+    });
+    await this.#add(id);
+  }
+
+  async #add(id: MessageId): Promise<void> {
+    this.#isInDoubt = false;
+    this.#ids.push(id);
+    await this.#parts.saveIds(this.#ids);
+  }
+
+  #nextKey(): string {
+    return `${this.#key}-${this.#ids.length}`;
   }
 }

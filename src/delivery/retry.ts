@@ -1,9 +1,15 @@
-import { ChannelError, type Failure } from "../contract/channel.ts";
+import { type Channel, ChannelError, type Failure } from "../contract/channel.ts";
 
 const FIRST_PAUSE_MS = 200;
 const LONGEST_PAUSE_MS = 30_000;
-/** Tries that may each have arrived, or that failed while the platform was otherwise reachable. */
-export const MAX_STRIKES = 6;
+
+/**
+ * How many tries may fail while the channel is connected. Where a repeat can double, they last some 80 s, by when an
+ * outage has shown in the channel's status. Elsewhere they last half an hour: a socket may stay up while the API is down.
+ */
+export function maxStrikes(channel: Channel): number {
+  return channel.findSent ? 68 : 10;
+}
 
 /** An error that the channel did not classify is a fault that repeating will not mend. */
 export function failureOf(error: unknown): Failure {

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { type Channel, ChannelError, type Outgoing, type Sending } from "../contract/channel.ts";
+import { isDeepStrictEqual } from "node:util";
+import { type Channel, ChannelError, type Outgoing, type Sending, type Sought } from "../contract/channel.ts";
 import type { Address, MessageId } from "../contract/incoming.ts";
 import type { LocalFile } from "../contract/run.ts";
 import { say } from "../messages/en.ts";
@@ -9,12 +10,21 @@ import { scratchFolder } from "../store/folders.ts";
 import type { ReplyContent, TextContent } from "../store/records/replies.ts";
 import { everyPiece, piecesOf } from "./pieces.ts";
 
-/** One call to the platform. It resolves with the id of the message that it made or changed, if any. */
-export type Send = (to: Address, sending: Sending) => Promise<MessageId | undefined>;
+/** It resolves with the id of the message that it made or changed, if any. */
+type Call = (to: Address, sending: Sending) => Promise<MessageId | undefined>;
+
+/** One call to the platform, and what its message can be known by. */
+export interface Send extends Pick<Sought, "content" | "replyTo"> {
+  readonly call: Call;
+  readonly via?: Address["via"];
+}
 
 /** The calls that deliver a reply, in order. Always the same for the same reply, so that delivery can resume midway. */
 export function sendsOf(content: ReplyContent, channel: Channel, stateDir: string): Send[] {
-  if ("file" in content) return [fileSend(channel, { ...content.file, path: join(stateDir, content.file.path) })];
+  if ("file" in content) {
+    const file = { ...content.file, path: join(stateDir, content.file.path) };
+    return [{ call: fileSend(channel, file), content: file }];
+  }
   const { pieces, overflows } = piecesOf(content.markdown, channel);
   // A file would be public, and has no buttons.
   const asFile = overflows && channel.files && !content.choices && !content.via?.isPrivate;
@@ -22,20 +32,25 @@ export function sendsOf(content: ReplyContent, channel: Channel, stateDir: strin
   const replaces = content.replaces ?? [];
   const sends = [
     ...bodies.map((body, index) => {
-      const choices = index === bodies.length - 1 ? content.choices : undefined;
-      return textSend(channel, { body, choices }, replaces[index], index === 0 ? content.replyTo : undefined);
+      const message = { body, choices: index === bodies.length - 1 ? content.choices : undefined };
+      const replyTo = index === 0 ? content.replyTo : undefined;
+      // A draft may already say the same, and an edit is safe to repeat.
+      const isDistinct =
+        index >= replaces.length && !bodies.slice(0, index).some((one) => isDeepStrictEqual(one, body));
+      const call = textSend(channel, message, replaces[index], replyTo);
+      return { call, replyTo, content: isDistinct ? message : undefined };
     }),
-    ...replaces.slice(bodies.length).map((id) => removal(channel, id)),
+    ...replaces.slice(bodies.length).map((id) => ({ call: removal(channel, id) })),
     ...(asFile ? [wholeAnswerSend(channel, content, stateDir)] : []),
   ];
-  return sends.map((send) => (to, sending) => send({ ...to, via: content.via }, sending));
+  return sends.map((send) => ({ ...send, via: content.via }));
 }
 
 export function isRejection(error: unknown): error is ChannelError {
   return error instanceof ChannelError && error.failure.kind === "rejected";
 }
 
-function textSend(channel: Channel, message: Outgoing, replaces?: MessageId, replyTo?: MessageId): Send {
+function textSend(channel: Channel, message: Outgoing, replaces?: MessageId, replyTo?: MessageId): Call {
   return async (to, sending) => {
     if (replaces !== undefined && channel.edits) {
       try {
@@ -50,7 +65,7 @@ function textSend(channel: Channel, message: Outgoing, replaces?: MessageId, rep
   };
 }
 
-function removal(channel: Channel, id: MessageId): Send {
+function removal(channel: Channel, id: MessageId): Call {
   return async (to, { signal }) => {
     try {
       await channel.edits?.remove(to, id, signal);
@@ -61,7 +76,7 @@ function removal(channel: Channel, id: MessageId): Send {
   };
 }
 
-function fileSend({ files }: Channel, file: LocalFile): Send {
+function fileSend({ files }: Channel, file: LocalFile): Call {
   return async (to, sending) => {
     const refuse = (reason: string): ChannelError => new ChannelError(reason, { kind: "rejected" });
     if (!files) throw refuse(say.sending.noFiles);
@@ -72,15 +87,17 @@ function fileSend({ files }: Channel, file: LocalFile): Send {
 }
 
 function wholeAnswerSend(channel: Channel, { markdown }: TextContent, stateDir: string): Send {
-  return async (to, sending) => {
+  const name = say.sending.wholeAnswerName;
+  const content = { path: name, name, mediaType: "text/markdown", bytes: Buffer.byteLength(markdown) };
+  const call: Call = async (to, sending) => {
     const folder = await scratchFolder(stateDir);
     try {
-      const name = say.sending.wholeAnswerName;
-      const file = { path: join(folder, name), name, mediaType: "text/markdown", bytes: Buffer.byteLength(markdown) };
+      const file = { ...content, path: join(folder, name) };
       await writeFile(file.path, markdown);
       return await fileSend(channel, file)(to, sending);
     } finally {
       await rm(folder, { recursive: true, force: true });
     }
   };
+  return { call, content };
 }

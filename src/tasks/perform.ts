@@ -65,7 +65,8 @@ function openDraft({ store, outbox, claim, channel, log }: Work, to: Address): D
       if (saved.numUpdatedRows === 0n) await removeDraft(tx, conversationId, ids);
     });
   const isBlocked = (): boolean => outbox.isBusy(conversationId);
-  return new Draft({ channel, to, replyTo: request.replyTo, ids: draftIds, log, isBlocked, saveIds });
+  const identity = { name: `${claim.task.threadId}:${claim.task.id}`, isRepeat: claim.task.attempts > 1 };
+  return new Draft({ ...identity, channel, to, replyTo: request.replyTo, ids: draftIds, log, isBlocked, saveIds });
 }
 
 /** Returns how to end it. */

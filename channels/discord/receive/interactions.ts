@@ -71,7 +71,7 @@ export class Interactions {
     if (!answer) return;
     const timer = setTimeout(() => void answer.defer(), deferWithinMs);
     try {
-      const receipt = await catchUp.accept(event.address.topic ?? event.address.chat, { parse: () => event });
+      const receipt = await catchUp.interject(event.address.topic ?? event.address.chat, () => event);
       const isUnanswered = receipt === "refused" || (receipt === "ignored" && event.type === "message");
       await (isUnanswered ? answer.end(REFUSED) : answer.defer());
     } catch (error) {

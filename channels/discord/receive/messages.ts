@@ -1,17 +1,11 @@
-import {
-  type APIGuildMember,
-  type APIMessage,
-  type GatewayMessageCreateDispatchData,
-  Routes,
-  SnowflakeUtil,
-} from "discord.js";
-import type { Logger } from "pino";
+import { type APIGuildMember, type APIMessage, type GatewayMessageCreateDispatchData, Routes } from "discord.js";
 import { ChannelError, type Inbox } from "../../../src/contract/channel.ts";
 import type { Address, IncomingMessage, Quote } from "../../../src/contract/incoming.ts";
 import type { Entry, History } from "../../shared/catch-up.ts";
 import { comparePositions } from "../../shared/cursors.ts";
 import { type Api, NEVER } from "../api/api.ts";
 import { unlessRefused } from "../api/failures.ts";
+import { idAt } from "../api/ids.ts";
 import type { Place, Places } from "../api/places.ts";
 import type { DiscordSettings } from "../platform.ts";
 import { type Bot, isWritten, type Member, parseMessage, parseQuote } from "./parse.ts";
@@ -34,13 +28,11 @@ export class Messages {
   readonly #api: Api;
   readonly #places: Places;
   readonly #settings: DiscordSettings;
-  readonly #log: Logger;
 
-  constructor(api: Api, places: Places, settings: DiscordSettings, log: Logger) {
+  constructor(api: Api, places: Places, settings: DiscordSettings) {
     this.#api = api;
     this.#places = places;
     this.#settings = settings;
-    this.#log = log;
   }
 
   live(message: GatewayMessageCreateDispatchData): Entry {
@@ -54,7 +46,7 @@ export class Messages {
   history(inbox: Inbox): History {
     return {
       maxStreams: MAX_STREAMS,
-      positionAt: (timeMs) => String((BigInt(timeMs) - SnowflakeUtil.epoch) << 22n),
+      positionAt: idAt,
       streams: (signal) => this.#streams(inbox, signal),
       read: (stream, after, limit, signal) => this.#missed(stream, after, limit, signal),
     };
@@ -120,19 +112,10 @@ export class Messages {
     return this.#api.call<APIGuildMember>("GET", Routes.guildMember(guildId, userId), {}, NEVER).catch(unlessRefused);
   }
 
-  /** A message that cannot be read is skipped, or it would hold up all that follow it. */
   #entry(message: APIMessage, parse: () => Promise<IncomingMessage>): Entry {
     return {
       position: message.id,
-      parse: async () => {
-        try {
-          return isWritten(message) && message.author.id !== this.#bot().id ? await parse() : undefined;
-        } catch (error) {
-          if (error instanceof ChannelError) throw error;
-          this.#log.error({ err: error, message: message.id }, "Skipped a Discord message that could not be read.");
-          return undefined;
-        }
-      },
+      parse: () => (isWritten(message) && message.author.id !== this.#bot().id ? parse() : undefined),
     };
   }
 

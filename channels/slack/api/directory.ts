@@ -1,8 +1,8 @@
-import type { UsersInfoResponse } from "@slack/web-api";
 import type { Logger } from "pino";
 import type { Sender } from "../../../src/contract/incoming.ts";
 import { Recent } from "../recent.ts";
 import type { Client } from "./client.ts";
+import { isRejection } from "./failures.ts";
 
 export interface Identity {
   readonly userId: string;
@@ -45,7 +45,7 @@ export class Directory {
     return this.#self ?? this.introduce(signal);
   }
 
-  /** Never rejects: someone who cannot be looked up before `signal` ends is an outsider, named by their id. */
+  /** Someone whom Slack refuses to name is an outsider. A failure that may pass rejects: a guess could refuse a member. */
   sender(id: string, signal: AbortSignal): Promise<Sender> {
     const known = this.#people.get(id);
     if (known && known.staleAtMs > Date.now()) return known.sender;
@@ -53,12 +53,21 @@ export class Directory {
       staleAtMs: Date.now() + FRESH_MS,
       sender: this.#lookUp(id, signal).catch((error: Error) => {
         fresh.staleAtMs = 0;
+        if (!isRejection(error)) throw error;
         this.#log.warn({ user: id }, `Could not look up a person, who counts as a guest for now. ${error.message}`);
         return { id, name: id, isBot: false, isOutsider: true };
       }),
     };
     this.#people.set(id, fresh);
     return fresh.sender;
+  }
+
+  /** Never rejects: their id stands in for a name that cannot be looked up. */
+  name(id: string, signal: AbortSignal): Promise<string> {
+    return this.sender(id, signal).then(
+      ({ name }) => name,
+      () => id,
+    );
   }
 
   /** The chat between the bot and a user. */
@@ -75,9 +84,7 @@ export class Directory {
 
   async #lookUp(id: string, signal: AbortSignal): Promise<Sender> {
     const { teamId = "" } = await this.self(signal);
-    const ask = (): Promise<UsersInfoResponse> => this.#client.call("users.info", { user: id }, signal);
-    // One broken connection should not turn a member away.
-    const { user = {} } = await ask().catch((error: unknown) => (signal.aborted ? Promise.reject(error) : ask()));
+    const { user = {} } = await this.#client.call("users.info", { user: id }, signal);
     const isOfTeam = user.team_id === teamId || user.enterprise_user?.teams?.includes(teamId);
     return {
       id,

@@ -8,15 +8,14 @@ const IDLE_MS = 60_000;
 
 interface Request {
   readonly headers: OutgoingHttpHeaders;
-  /** With one, the request is a POST. */
-  readonly body?: string | AsyncIterable<Uint8Array>;
+  readonly body: string | AsyncIterable<Uint8Array>;
   readonly signal: AbortSignal;
 }
 
-/** One request, which follows no redirect. */
+/** One POST, which follows no redirect. */
 export function request(url: URL, { headers, body, signal }: Request): Promise<IncomingMessage> {
   return new Promise((resolve, reject) => {
-    const options = { method: body === undefined ? "GET" : "POST", headers, signal, timeout: IDLE_MS };
+    const options = { method: "POST", headers, signal, timeout: IDLE_MS };
     const outgoing = (url.protocol === "https:" ? requestHttps : requestHttp)(url, options, resolve);
     outgoing.on("error", reject).on("timeout", () => outgoing.destroy(new Error("The server went silent.")));
     if (typeof body === "object") pipeline(body, outgoing).catch(reject);

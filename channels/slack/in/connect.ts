@@ -48,7 +48,7 @@ export class Connection {
     const { client, directory, reader, log, timing } = this.#parts;
     const catchUp = await CatchUp.open(inbox, new Missed(client, reader, inbox), log, signal, timing.firstBackoffMs);
     const listener = {
-      processEvent: (event: ReceiverEvent) => this.#receive(event, catchUp),
+      processEvent: (event: ReceiverEvent) => this.#receive(event, catchUp, signal),
       connected(): void {
         catchUp.connected();
         inbox.status("connected");
@@ -72,7 +72,7 @@ export class Connection {
     await catchUp.close();
   }
 
-  async #receive({ body, ack }: ReceiverEvent, catchUp: CatchUp): Promise<void> {
+  async #receive({ body, ack }: ReceiverEvent, catchUp: CatchUp, signal: AbortSignal): Promise<void> {
     const { log, timing } = this.#parts;
     try {
       const arrival = this.#arrival(body);
@@ -82,17 +82,20 @@ export class Connection {
         setMaxListeners(0, deadline);
         const reading = arrival.read(deadline);
         reading.catch(() => {});
-        await catchUp.accept(arrival.chat, { position: arrival.position, parse: () => reading });
+        const { chat, position } = arrival;
+        // A message is worth a late receipt. For a command or a press, Slack has by then told its sender that it failed.
+        if (position === undefined) await catchUp.interject(chat, () => reading);
+        else await catchUp.accept(chat, { position, parse: () => reading.catch(() => arrival.read(signal)) });
       }
     } catch (error) {
-      log.error({ err: error }, "Could not store an event from Slack, so it is not acknowledged.");
+      if (!signal.aborted) log.error({ err: error }, "Could not store an event from Slack, so it is not acknowledged.");
       return;
     }
     await ack().catch((err: unknown) => log.debug({ err }, "An event was stored, but its socket has closed."));
   }
 
   #arrival(body: ReceiverEvent["body"]): Arrival | undefined {
-    const { reader, log } = this.#parts;
+    const { reader } = this.#parts;
     if (typeof body.command === "string") {
       return { chat: body.channel_id, read: (signal) => reader.command(body as SlashCommand, signal) };
     }
@@ -103,15 +106,8 @@ export class Connection {
     // Editing a mention into a message sends `app_mention` too.
     const isMessage = event?.type === "message" || (event?.type === "app_mention" && !event.edited);
     if (!isMessage) return undefined;
-    const read = async (signal: AbortSignal): Promise<Incoming | undefined> => {
-      try {
-        return await reader.message(event.channel, await this.#twins.whole(event, signal), signal);
-      } catch (error) {
-        // It would hold up all that follow it.
-        log.error({ err: error }, "Skipped a Slack message that could not be read.");
-        return undefined;
-      }
-    };
+    const read = async (signal: AbortSignal): Promise<Incoming | undefined> =>
+      reader.message(event.channel, await this.#twins.whole(event, signal), signal);
     return { chat: event.channel, position: event.ts, read };
   }
 

@@ -36,7 +36,7 @@ export class Missed implements History {
     const args = { types: "im,mpim,private_channel,public_channel", exclude_archived: true, limit: MAX_CHATS };
     const joined = await this.#client.call("users.conversations", args, signal).then(
       ({ channels = [] }) => channels.flatMap(({ id }) => id ?? []),
-      () => [],
+      (error: unknown) => (isRejection(error) ? [] : Promise.reject(error)),
     );
     return [...new Set([...addresses.map(({ chat }) => chat), ...joined])];
   }

@@ -20,7 +20,7 @@ const SPOKEN = new Set([undefined, "file_share", "thread_broadcast", "me_message
 /** Further mentions in one message keep their ids. */
 const MAX_NAMES = 10;
 
-/** Turns Slack's payloads into the core's events. Whatever cannot be looked up before `signal` ends is done without. */
+/** Turns Slack's payloads into the core's events. It does without whatever cannot be looked up, but for the sender. */
 export class Reader {
   readonly #client: Client;
   readonly #directory: Directory;
@@ -138,7 +138,7 @@ export class Reader {
     const { ts, user, username, text = "", files } = message;
     return {
       id: ts,
-      author: username ?? (user ? (await this.#directory.sender(user, signal)).name : "An app"),
+      author: username ?? (user ? await this.#directory.name(user, signal) : "An app"),
       isOwn: isOwn(message, self),
       text: await this.#words(text, signal),
       attachments: await this.#attachments(files, signal),
@@ -147,8 +147,8 @@ export class Reader {
 
   async #words(text: string, signal: AbortSignal): Promise<string> {
     const ids = mentionedUsers(text).slice(0, MAX_NAMES);
-    const people = await Promise.all(ids.map((id) => this.#directory.sender(id, signal)));
-    return decode(text, new Map(people.map(({ id, name }) => [id, name])));
+    const names = await Promise.all(ids.map(async (id) => [id, await this.#directory.name(id, signal)] as const));
+    return decode(text, new Map(names));
   }
 
   #attachments(files: readonly SlackFile[] | undefined, signal: AbortSignal): Promise<Attachment[]> {

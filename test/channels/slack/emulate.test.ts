@@ -28,7 +28,7 @@ test("an independent emulator takes the channel's calls", async () => {
   const choices = [{ id: "yes", label: "Yes" }];
   const id = await channel.send(thread, { ...markdown("draft"), choices }, { key: "reply", signal });
   await edits.edit(thread, id, markdown("1 < 2"), signal);
-  expect(await findSent(thread, "reply", 0, signal)).toBe(id);
+  expect(await findSent(thread, { key: "reply", sinceMs: 0 }, signal)).toBe(id);
   await files.send(thread, await localFile("report.pdf", Buffer.from("%PDF")), sending);
   const quotes = await readTopic(thread, "9999999999.000000", 50, signal);
   expect(quotes).toMatchObject([
@@ -38,5 +38,5 @@ test("an independent emulator takes the channel's calls", async () => {
   ]);
   expect(String(await buffer(files.download(quotes[2].attachments[0], signal)))).toBe("%PDF");
   await edits.remove(thread, id, signal);
-  expect(await findSent(thread, "reply", 0, signal)).toBeUndefined();
+  expect(await findSent(thread, { key: "reply", sinceMs: 0 }, signal)).toBeUndefined();
 });

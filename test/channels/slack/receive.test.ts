@@ -67,7 +67,7 @@ test.each([{ is_restricted: true }, { is_ultra_restricted: true }, { team_id: "T
   },
 );
 
-test("a lookup that hangs makes an outsider for that message alone, and reorders nothing", async () => {
+test("a lookup that hangs is tried again, refuses no member, and reorders nothing", async () => {
   const { fake, inbox, ann, general } = await running({ timing: { lookupMs: 400 } });
   fake.fail("users.info", { type: "hang" });
   ann.in(general).say("first");
@@ -77,9 +77,49 @@ test("a lookup that hangs makes an outsider for that message alone, and reorders
   for (const text of ["third", "fourth"]) ann.in(general).say(text);
   await fake.drained();
   expect(inbox.events).toMatchObject(
-    ["first", "second", "third", "fourth"].map((text) => ({ text, sender: { isOutsider: text === "first" } })),
+    ["first", "second", "third", "fourth"].map((text) => ({ text, sender: { isOutsider: false } })),
   );
   expect(fake.callsTo("users.info")).toHaveLength(3);
+});
+
+test("while its sender cannot be looked up, neither a message nor a command is acknowledged", async () => {
+  const { fake, inbox, ann } = await running();
+  fake.fail("users.info", { type: "bad-gateway" }, 1000);
+  const command = ann.command("/new");
+  const { envelopes } = ann.say("hi");
+  await fake.waitFor(() => fake.callsTo("users.info").length > 3);
+  expect([command.isAcked, envelopes[0].isAcked, inbox.events]).toEqual([false, false, []]);
+  fake.heal();
+  expect(await inbox.nextMessage()).toMatchObject({ text: "hi", sender: { isOutsider: false } });
+});
+
+test("someone whom Slack refuses to name is an outsider", async () => {
+  const { inbox, ann } = await running({ withoutScopes: ["users:read"] });
+  ann.say("hi");
+  expect((await inbox.nextMessage()).sender.isOutsider).toBe(true);
+});
+
+test("a first message in a gap is found, though the list of chats fails at first", async () => {
+  const { fake, inbox, ann, stop, start } = await running();
+  await stop();
+  ann.say("first", { events: [] });
+  fake.fail("users.conversations", { type: "bad-gateway" }, 2);
+  start();
+  expect((await inbox.nextMessage()).text).toBe("first");
+});
+
+test("a live message waits for slow history, and a command does not", async () => {
+  const { fake, inbox, ann, stop, start } = await running();
+  await stop();
+  ann.say("missed", { events: [] });
+  ann.say("live");
+  fake.fail("conversations.history", { type: "rate-limit", seconds: 1 }, 1000);
+  start();
+  await fake.waitFor(() => fake.callsTo("conversations.history").length);
+  ann.command("/new");
+  expect((await inbox.nextMessage()).text).toBe("/new");
+  fake.heal();
+  expect([(await inbox.nextMessage()).text, (await inbox.nextMessage()).text]).toEqual(["missed", "live"]);
 });
 
 test("reads a long thread's root and latest messages", async () => {

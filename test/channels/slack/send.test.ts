@@ -44,9 +44,9 @@ test.each([false, true])("finds a text and a file whose answer was lost (in a th
   ];
   expect(errors.map(({ failure }) => failure.kind)).toEqual(["uncertain", "uncertain"]);
   expect(fake.sent).toMatchObject([{ topic: to.topic }, { topic: to.topic }]);
-  expect(await channel.findSent?.(to, "text", Date.now(), signal)).toBe(fake.sent[0].id);
-  expect(await channel.findSent?.(to, "file", Date.now(), signal)).toMatch(/^F/);
-  expect(await channel.findSent?.(to, "other", Date.now(), signal)).toBeUndefined();
+  expect(await channel.findSent?.(to, { key: "text", sinceMs: Date.now() }, signal)).toBe(fake.sent[0].id);
+  expect(await channel.findSent?.(to, { key: "file", sinceMs: Date.now() }, signal)).toMatch(/^F/);
+  expect(await channel.findSent?.(to, { key: "other", sinceMs: Date.now() }, signal)).toBeUndefined();
 });
 
 test("drafts share a budget that an answer does not need", async () => {

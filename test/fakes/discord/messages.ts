@@ -25,7 +25,12 @@ export function create(world: World, chat: Chat, body: MessageBody, files: Part[
   const quoted = reference && chat.find(reference.message_id);
   if (reference && !quoted && reference.fail_if_not_exists !== false) refuse(400, 50035, "Invalid Form Body");
   const attachments = files.map(({ fileName = "", bytes }) => world.addFile({ name: fileName, bytes }));
-  const fields = { content: body.content ?? "", attachments, referenced_message: quoted };
+  const fields = {
+    content: body.content ?? "",
+    attachments,
+    referenced_message: quoted,
+    message_reference: quoted && { message_id: quoted.id, channel_id: chat.id },
+  };
   const id = onlyFor ? world.newId() : world.post(chat, world.bot, fields).id;
   const blank = { content: "", text: "", pings: false, buttons: [], earlierTexts: [], isDeleted: false };
   const sent: Sent = { ...blank, id, chat: chat.id, replyTo: quoted?.id, onlyFor };

@@ -32,6 +32,7 @@ export const ROUTES: Record<string, [route: string, act: (request: Request) => u
     "GET /applications/@me",
     ({ world }) => ({ id: world.bot.id, flags: world.grantsContent ? CONTENT_LIMITED_FLAG : 0 }),
   ],
+  getSelf: ["GET /users/@me", ({ world }) => world.bot],
   setCommands: ["PUT /applications/*/commands", setCommands],
   openDirectChat: [
     "POST /users/@me/channels",
