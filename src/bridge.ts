@@ -78,11 +78,11 @@ export function openRegistry(config: Config, log: Logger): Registry {
   return createRegistry({ agentDirs: config.agent_dirs, models, skills: skills && (() => skills.all()), log });
 }
 
-/** The caller closes it. */
-export async function openRunner(config: Config, registry: Registry, log: Logger): Promise<Runner> {
+/** The caller closes it. A brief one keeps no warm processes. */
+export async function openRunner(config: Config, registry: Registry, log: Logger, isBrief = false): Promise<Runner> {
   const { isolation, timeout_seconds, memory_mb } = config.sandbox;
   const scratchDir = join(config.state_dir, "sandbox");
-  const sandbox = createSandbox({ isolation, scratchDir, hidden: config.private_paths, log });
+  const sandbox = createSandbox({ isolation, scratchDir, hidden: config.private_paths, isBrief, log });
   const defaults = { timeoutSeconds: timeout_seconds, memoryMb: memory_mb };
   const llm =
     config.models.length > 0

@@ -1,5 +1,5 @@
-import { constants, createWriteStream, lstatSync } from "node:fs";
-import { chmod, copyFile, mkdir, open, opendir } from "node:fs/promises";
+import { constants, createWriteStream, type Dir, lstatSync, opendirSync } from "node:fs";
+import { chmod, copyFile, mkdir, open } from "node:fs/promises";
 import { extname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { MAX_DISK_ENTRIES, MAX_FILE_MB, MB } from "./limits.ts";
@@ -33,7 +33,7 @@ export async function collectOutputs(outputDir: string, resultDir: string): Prom
   const files: Collected["files"][number][] = [];
   const skipped: string[] = [];
   let roomBytes = MAX_FILE_MB * MB;
-  for (const name of await listNames(outputDir)) {
+  for (const name of listNames(outputDir)) {
     const path = join(resultDir, name);
     const hasRoom = files.length < MAX_OUTPUT_FILES;
     const bytes = hasRoom ? await copyRegularFile(join(outputDir, name), resultDir, name, roomBytes) : undefined;
@@ -44,13 +44,25 @@ export async function collectOutputs(outputDir: string, resultDir: string): Prom
   return { files, skipped: skipped.slice(0, MAX_SKIPPED_NAMES) };
 }
 
-async function listNames(folder: string): Promise<string[]> {
+/** Synchronous, since the folder is nearly always small, and each trip to the thread pool delays the answer. */
+function listNames(folder: string): string[] {
   // The job may have replaced, locked or removed its own folder.
   if (!lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
-  const listing = await opendir(folder).catch(() => []);
-  const names: string[] = [];
-  for await (const { name } of listing) if (names.push(name) === MAX_DISK_ENTRIES) break;
-  return names.sort();
+  let listing: Dir;
+  try {
+    listing = opendirSync(folder);
+  } catch {
+    return [];
+  }
+  try {
+    const names: string[] = [];
+    for (let entry = listing.readSync(); entry; entry = listing.readSync()) {
+      if (names.push(entry.name) === MAX_DISK_ENTRIES) break;
+    }
+    return names.sort();
+  } finally {
+    listing.closeSync();
+  }
 }
 
 /** Judges the open file, never its path, so nothing can be swapped in between. Gives the size if it was copied. */

@@ -14,12 +14,15 @@ export interface SandboxOptions {
   readonly hidden: readonly string[];
   /** How much may run at once. The default follows the machine's cores and memory. */
   readonly capacity?: Capacity;
+  /** It serves one command, so no process is worth starting for a later task. */
+  readonly isBrief?: boolean;
   readonly log: Logger;
 }
 
 export interface Sandbox {
   /** What no job may read, for code that reads files on a job's behalf. */
   readonly hidden: readonly string[];
+  readonly isBrief: boolean;
   /** The level in use, probed on the first call. Rejects with a SandboxError if none that is allowed holds. */
   level(): Promise<Level>;
   /**
@@ -38,8 +41,9 @@ export interface Sandboxed extends Started {
   release(): Promise<void>;
 }
 
-export function createSandbox({ isolation, scratchDir, hidden, capacity, log }: SandboxOptions): Sandbox {
-  const takeTurn = createTurns(capacity ?? machineCapacity());
+export function createSandbox(options: SandboxOptions): Sandbox {
+  const { isolation, scratchDir, hidden, capacity = machineCapacity(), isBrief = false, log } = options;
+  const takeTurn = createTurns(capacity);
   const programs = new Map<string, Program>();
   const jobs = new Set<Promise<Sandboxed>>();
   let chosen: Promise<Level> | undefined;
@@ -140,6 +144,7 @@ export function createSandbox({ isolation, scratchDir, hidden, capacity, log }: 
 
   return {
     hidden,
+    isBrief,
     level,
     start,
     async sweep() {

@@ -13,7 +13,7 @@ interface Pool {
 }
 
 const IDLE_MS = 5 * 60_000;
-/** Lets the answer leave first, and a command that runs one task exit without starting anything. */
+/** Lets the answer leave first: a spawn holds up the event loop. */
 const FILL_DELAY_MS = 100;
 const MAX_VERSION_ENTRIES = 200;
 /** Their own entry shows when a package comes or goes, and their contents would crowd out the agent's code. */
@@ -42,6 +42,7 @@ export class WarmPools {
 
   /** Shortly brings the pool up to `size`. Called after each task, so an agent that dies at once causes no loop. */
   fill(name: string, job: Job, size: number): void {
+    if (this.#sandbox.isBrief) return;
     setTimeout(() => {
       const version = versionOf(job);
       if (this.#pools.get(name)?.version !== version) this.#empty(name);

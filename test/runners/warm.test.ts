@@ -3,6 +3,7 @@ import { chmodSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { treeOf } from "../../src/sandbox/process-tree.ts";
+import { WarmPools } from "../../src/sandbox/warm.ts";
 import { countProcesses, tempDir } from "../sandbox/machine.ts";
 import { fixture, setUp } from "./setup.ts";
 
@@ -73,4 +74,12 @@ test("processes leave after five minutes without a task", async () => {
   await until(ready).toBe(1);
   vi.advanceTimersByTime(5 * 60_000);
   await until(ready).toBe(0);
+});
+
+test("a brief sandbox starts nothing ahead", async () => {
+  vi.useFakeTimers();
+  const start = vi.fn(async () => undefined);
+  for (const isBrief of [true, false]) new WarmPools({ isBrief, start }).fill("a", { folders: [], isBrief }, 1);
+  vi.advanceTimersByTime(1000);
+  expect(start.mock.calls).toEqual([[{ folders: [], isBrief: false }]]);
 });
