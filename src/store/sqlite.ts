@@ -1,5 +1,12 @@
 import { DatabaseSync } from "@photostructure/sqlite";
-import { Kysely, SqliteDialect, type SqliteStatement } from "kysely";
+import {
+  type DatabaseConnection,
+  type Driver,
+  Kysely,
+  SqliteDialect,
+  SqliteDriver,
+  type SqliteStatement,
+} from "kysely";
 import type { Db } from "./tables.ts";
 
 /** The database cannot be used now, through no fault of the query: the disk is full, say. The same work may succeed later. */
@@ -25,6 +32,8 @@ export function openSqlite(path: string, { readOnly = false } = {}): Db {
     if (readOnly) return opened;
     // secure_delete overwrites erased text, which would otherwise linger in free pages.
     opened.exec("pragma busy_timeout=5000; pragma journal_mode=WAL; pragma synchronous=FULL; pragma secure_delete=ON");
+    // A group's savepoints would otherwise spill their undo pages into a temporary file.
+    opened.exec("pragma temp_store=MEMORY");
     return opened;
   });
   const statements = new Map<string, SqliteStatement>();
@@ -44,7 +53,29 @@ export function openSqlite(path: string, { readOnly = false } = {}): Db {
     return statement;
   }
 
-  return new Kysely({ dialect: new SqliteDialect({ database: { prepare, close: () => database.close() } }) });
+  const config = { database: { prepare, close: () => database.close() } };
+  const dialect = Object.assign(new SqliteDialect(config), { createDriver: (): Driver => new QueueingDriver(config) });
+  return new Kysely({ dialect });
+}
+
+/** Hands the one connection to the next in line. Kysely's own driver wakes all who wait, which is quadratic. */
+class QueueingDriver extends SqliteDriver {
+  readonly #waiting: (() => void)[] = [];
+  #connection: Promise<DatabaseConnection> | undefined;
+  #isTaken = false;
+
+  override async acquireConnection(): Promise<DatabaseConnection> {
+    if (this.#isTaken) await new Promise<void>((grant) => this.#waiting.push(grant));
+    this.#isTaken = true;
+    this.#connection ??= super.acquireConnection();
+    return await this.#connection;
+  }
+
+  override async releaseConnection(): Promise<void> {
+    const next = this.#waiting.shift();
+    if (next) next();
+    else this.#isTaken = false;
+  }
 }
 
 /** Takes a lock that the system frees when this process ends, however it ends. Undefined if another process has it. */
