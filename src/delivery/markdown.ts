@@ -10,11 +10,10 @@ const MAX_PARSED_CHARS = 80_000;
 const MAX_PARSED_LINES = 3000;
 const MAX_DEPTH = 40;
 
-const SYNTAX: Syntax[] = [
-  gfm({ singleTilde: false }),
-  cjkFriendlyExtension(),
-  { disable: { null: ["htmlFlow", "htmlText"] } },
-];
+const SYNTAX: Syntax[] = [cjkFriendlyExtension(), { disable: { null: ["htmlFlow", "htmlText"] } }];
+const GFM = gfm({ singleTilde: false });
+/** Each of GFM's additions needs one of these. With them the parser stops at every word, so most texts go without. */
+const MAY_USE_GFM = /[|~[@]|:-|-:|:\/\/|www\./i;
 // GFM's second pass would make links even of addresses that were escaped.
 const TREE_BUILDERS = gfmFromMarkdown().map((builder) => ({ ...builder, transforms: [] }));
 
@@ -35,7 +34,8 @@ export function parseMarkdown(text: string): Root {
 
 function tryParsing(source: string): RootContent[] | undefined {
   try {
-    const root = fromMarkdown(source, { extensions: [...SYNTAX, workMeter(source)], mdastExtensions: TREE_BUILDERS });
+    const [syntax, mdastExtensions] = MAY_USE_GFM.test(source) ? [[GFM, ...SYNTAX], TREE_BUILDERS] : [SYNTAX, []];
+    const root = fromMarkdown(source, { extensions: [...syntax, workMeter(source)], mdastExtensions });
     resolveReferences(root, source);
     return root.children;
   } catch (error) {

@@ -94,7 +94,13 @@ function boundaryBetween(tail: string, next: string): number {
   return /[ \t\u3000，、；：]$/.test(tail) ? Boundary.Word : Boundary.Letter;
 }
 
-const segmenter = new Intl.Segmenter("en");
+let segmenter: Intl.Segmenter | undefined;
+
+/** ICU's rules cost time and memory, so they load when a text first needs them. */
+function segment(text: string): string[] {
+  segmenter ??= new Intl.Segmenter("en");
+  return Array.from(segmenter.segment(text), (found) => found.segment);
+}
 
 /** Reads through a window, since each step of Intl.Segmenter costs as much as its whole input is long. */
 function* graphemes(text: string): Generator<string, void> {
@@ -102,7 +108,7 @@ function* graphemes(text: string): Generator<string, void> {
   let size = SEGMENT_WINDOW_CHARS;
   while (start < text.length) {
     const window = text.slice(start, start + size);
-    const found = /^[\n -~]*$/.test(window) ? [...window] : Array.from(segmenter.segment(window), (s) => s.segment);
+    const found = /^[\n -~]*$/.test(window) ? [...window] : segment(window);
     // The last may go on beyond the window, and half of a surrogate pair may belong to the one before it.
     if (start + size < text.length) found.splice(-2);
     size = found.length > 0 ? SEGMENT_WINDOW_CHARS : size * 2;

@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, it } from "vitest";
 import { parseMarkdown } from "../../src/delivery/markdown.ts";
 
@@ -67,4 +68,32 @@ it("formats the start of a megabyte, and keeps the rest", () => {
   const result = parsed("Some **bold** text.\n\n".repeat(50_000));
   expect(result).toMatch(/^<paragraph>Some <strong>bold/);
   expect(result.match(/bold/g)).toHaveLength(50_000);
+});
+
+it("reads a text the same whether or not something else in it calls for GFM", () => {
+  const marks = [
+    "a",
+    " ",
+    "\n",
+    "*",
+    "-",
+    ":",
+    "|",
+    "~~",
+    "[x]",
+    "- ",
+    "WWW.",
+    "http://",
+    "a.example",
+    "@",
+    "\n:-",
+    "\n-:",
+  ];
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom(...marks), { maxLength: 6 }), (parts) => {
+      const text = parts.join("");
+      expect(parseMarkdown(text).children).toEqual(parseMarkdown(`@\n\n${text}`).children.slice(1));
+    }),
+    { seed: 1, numRuns: 300 },
+  );
 });
