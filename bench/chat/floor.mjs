@@ -9,4 +9,4 @@ async function answer(ctx) {
   await ctx.reply((await response.json()).choices[0].message.content);
 }
 bot.on("message:text", (ctx) => void answer(ctx));
-bot.start();
+await bot.start();
