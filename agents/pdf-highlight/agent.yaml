@@ -1,5 +1,6 @@
 description: Highlights words in PDFs, and says how often and on which pages each one occurs.
-command: [node, main.mjs]
+# V8 optimises wasm sooner with this, so a short rehearsal (rehearse.ts) covers more of PDFium.
+command: [node, --wasm-tiering-budget=100000, main.mjs]
 chat_command: highlight
 aliases: [выдели, 高亮]
 accepts: [application/pdf]
@@ -15,3 +16,4 @@ input:
       type: string
 # Long enough for scans. The agent keeps its own, shorter deadlines (limits.ts).
 limits: { timeout_seconds: 600, memory_mb: 1024 }
+warm: 1

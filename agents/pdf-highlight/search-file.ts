@@ -10,7 +10,6 @@ import { Failure, reportProgress } from "../shared/protocol.ts";
 import { isScan } from "../shared/scan/detect.ts";
 import { chooseLanguages } from "../shared/scan/languages.ts";
 import { listLanguages, recognize } from "../shared/scan/tesseract.ts";
-import { repairLigatures } from "./ligatures.ts";
 import { LIMITS } from "./limits.ts";
 import type { Matcher } from "./match/matcher.ts";
 import { addHighlight } from "./pdf/annotate.ts";
@@ -66,7 +65,7 @@ function searchTextLayer(pdf: Pdf, form: number, search: Search, findings: Findi
         reportedMs = performance.now();
       }
       const isLoaded = withPage(pdf, number, (page) => {
-        const glyphs = repairLigatures(repairGlyphs(readGlyphs(page)));
+        const glyphs = repairGlyphs(readGlyphs(page));
         if (isScan(page, glyphs)) scans.push(number);
         markPage(page, number, addFieldValues(glyphs, form, page), search, findings);
         return true;

@@ -18,6 +18,7 @@ interface Row extends Box {
 /** In line heights. */
 const WIDEST_LEADING = 1.5;
 const NARROWEST_SPACE = 0.12;
+const NARROWEST_GUTTER = 0.4;
 /** How many neighbours of a line are looked at. It keeps a crowded map or table from costing n². */
 const CANDIDATES = 200;
 /** A row with fewer characters is more likely a table's cell. */
@@ -34,9 +35,13 @@ export function findReadings(glyphs: Glyphs): [Reading, Reading] {
 
 function findRows(lines: readonly Line[]): Row[] {
   const rows: Row[] = [];
-  for (const piece of lines.map(toRow).sort((a, b) => a.turn - b.turn || a.left - b.left)) {
+  const pieces = lines.map(toRow);
+  const inColumn = new Set(
+    pieces.filter((piece, index) => isRightAbove(pieces[index - 1], piece) || isRightAbove(piece, pieces[index + 1])),
+  );
+  for (const piece of pieces.sort((a, b) => a.turn - b.turn || a.left - b.left)) {
     const row = findRowBefore(piece, rows);
-    if (!row) rows.push(piece);
+    if (!row || (inColumn.has(piece) && isAcrossGutter(row, piece))) rows.push(piece);
     else {
       row.lines.push(...piece.lines);
       row.top = Math.max(row.top, piece.top);
@@ -45,6 +50,20 @@ function findRows(lines: readonly Line[]): Row[] {
     }
   }
   return rows;
+}
+
+function isRightAbove(upper: Row | undefined, lower: Row | undefined): boolean {
+  if (!upper || !lower || upper.turn !== lower.turn) return false;
+  const height = heightOf(upper);
+  const isNext = lower.top <= upper.top - height / 2 && upper.bottom - lower.top <= WIDEST_LEADING * height;
+  return isNext && lower.left < upper.right && lower.right > upper.left;
+}
+
+/** A gutter can be as narrow as a wide space. What tells them apart is that other prose is drawn in between. */
+function isAcrossGutter(row: Row, piece: Row): boolean {
+  const [before, after] = [row.lines.at(-1), piece.lines[0]];
+  if (!before || !after || piece.left - row.right < NARROWEST_GUTTER * heightOf(piece)) return false;
+  return Math.max(after.start - before.end, before.start - after.end) >= PROSE_LENGTH;
 }
 
 function findRowBefore(piece: Row, rows: readonly Row[]): Row | undefined {

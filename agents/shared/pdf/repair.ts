@@ -1,5 +1,6 @@
-// Puts right the characters that a PDF stores differently from how they read. Only their boxes give them away.
+// Puts right the characters that a PDF stores differently from how they read.
 import { boxOf, type Glyphs } from "./glyphs.ts";
+import { repairLigatures } from "./ligatures.ts";
 
 const COMBINING: Readonly<Record<string, string>> = {
   "`": "\u0300",
@@ -23,7 +24,8 @@ const ALEF_LAM = /[آأإا]ل/g;
 const ARABIC_RUN = /[\u0621-\u064a\u066e-\u06d3]{2,}/g;
 const WORD_JOINER = "\u2060";
 
-export function repairGlyphs(glyphs: Glyphs): Glyphs {
+export function repairGlyphs(stored: Glyphs): Glyphs {
+  const glyphs = repairLigatures(stored);
   const edits = new Map([...attachAccents(glyphs), ...turnLigatures(glyphs)]);
   if (edits.size === 0) return glyphs;
   const units = glyphs.text.split("");

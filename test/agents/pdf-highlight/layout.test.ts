@@ -13,6 +13,18 @@ test("columns that are drawn row by row are read downwards", async () => {
   expect(read(".html").toString()).toContain('<mark class="k0">Internal\nRevenue</mark>');
 });
 
+test("columns with a gutter as narrow as a wide space keep their order", async () => {
+  // Digits are equally wide, so each row of the first column ends at x = 183.4.
+  const columns = ["123", "456"].map((digits) => [...digits].map((digit) => digit.repeat(20)));
+  const content = columns.flatMap((rows, column) => rows.map((row, at) => draw(row, 50 + 141 * column, 700 - 14 * at)));
+  const { read } = await highlight(makePdf([content.join("")]), "6666");
+  expect(
+    read(".html")
+      .toString()
+      .match(/(\d)\1{19}/g),
+  ).toEqual(columns.flat().slice(0, 5));
+});
+
 test("a row that is drawn in pieces is one row", async () => {
   const content = draw("Note.", 50, 700) + draw("date is in May.", 50, 686) + draw("The due", 83, 700);
   expect((await highlight(makePdf([content]), "Note. The due date")).counts).toEqual([1]);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { repairLigatures } from "../../../agents/pdf-highlight/ligatures.ts";
+import { repairLigatures } from "../../../agents/shared/pdf/ligatures.ts";
 import { draw, makePdf } from "../../support/pdf.ts";
 import { highlight } from "../../support/pdf-agent.ts";
 

@@ -1,4 +1,4 @@
-import type { Glyphs } from "../shared/pdf/glyphs.ts";
+import type { Glyphs } from "./glyphs.ts";
 
 /**
  * Some Ghostscript versions swap the bytes of a ligature's letters, so that "fi" reads as 昀椀, and add up the last two
