@@ -1,0 +1,73 @@
+// Runs agents by the bridge's own route, from the task to the collected files.
+import { randomUUID } from "node:crypto";
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { pino } from "pino";
+import type { LocalFile } from "../../src/contract/run.ts";
+import type { ProcessAgent } from "../../src/registry/agent.ts";
+import { readAgent } from "../../src/registry/agent-file.ts";
+import { createRunner } from "../../src/runners/run-agent.ts";
+import type { Level } from "../../src/sandbox/job.ts";
+import { readOrEmpty, treeOf } from "../../src/sandbox/process-tree.ts";
+import { createSandbox } from "../../src/sandbox/sandbox.ts";
+import { timeMs } from "../measure.ts";
+
+export interface Rig {
+  readonly dir: string;
+  readonly level: Level;
+  /** Milliseconds for one task. Throws unless it succeeds with that many files. */
+  time(agent: ProcessAgent, task?: { text: string; files: LocalFile[]; resultCount: number }): Promise<number>;
+}
+
+/** Longer than the pause before a pool is filled, and than an agent's own before it warms up. */
+const QUIET_MS = 200;
+const MAX_QUIET_CHECKS = 100;
+
+export async function withRig<T>(use: (rig: Rig) => Promise<T>): Promise<T> {
+  const dir = realpathSync(mkdtempSync(join(tmpdir(), "deerbridge-bench-")));
+  const log = pino({ level: "silent" });
+  const sandbox = createSandbox({ isolation: "auto", scratchDir: join(dir, "sandbox"), hidden: [], log });
+  const runAgent = createRunner({ sandbox, defaults: { timeoutSeconds: 30, memoryMb: 512 }, log });
+  const time: Rig["time"] = (agent, { resultCount, ...task } = { text: "", files: [], resultCount: 0 }) =>
+    timeMs(async () => {
+      const runId = randomUUID();
+      const sender = { id: "bench:1", name: "Bench" };
+      const request = { ...task, runId, sender, isOwner: true, resultDir: join(dir, runId) };
+      const { result, files } = await runAgent(agent, request, { signal: new AbortController().signal, emit() {} });
+      if (result.status !== "success" || files.length !== resultCount) throw new Error(JSON.stringify(result));
+    });
+  try {
+    return await use({ dir, level: await sandbox.level(), time });
+  } finally {
+    await sandbox.close();
+    rmSync(dir, { recursive: true, force: true });
+  }
+}
+
+/** The agent as it is, and a twin for which nothing is started ahead. */
+export function loadAgent(dir: string): { warm: ProcessAgent; cold: ProcessAgent } {
+  const agent = readAgent(dir, true);
+  if (agent.kind !== "process") throw new Error(`${dir} is not a process agent.`);
+  return { warm: agent, cold: { ...agent, name: `${agent.name}-cold`, warm: 0 } };
+}
+
+/** Takes a sample once no child process is using the CPU, so that no contender pays for another's warming up. */
+export function whenQuiet(sample: () => Promise<number>): () => Promise<number> {
+  return async () => {
+    let before = "";
+    for (let check = 0; check < MAX_QUIET_CHECKS; check++) {
+      await sleep(QUIET_MS);
+      const now = childrenCpu();
+      if (now === before) break;
+      before = now;
+    }
+    return sample();
+  };
+}
+
+function childrenCpu(): string {
+  const ticksOf = (pid: number): string[] => readOrEmpty(`/proc/${pid}/stat`).split(" ").slice(13, 15);
+  return JSON.stringify(treeOf(process.pid).flatMap(({ pid }) => (pid === process.pid ? [] : ticksOf(pid))));
+}

@@ -1,0 +1,3 @@
+description: Gives back its text.
+command: [node, main.cjs]
+warm: 1
