@@ -1,5 +1,12 @@
 import { setMaxListeners } from "node:events";
-import { REST, type RESTOptions, type RequestData, type RequestMethod, type RouteLike } from "discord.js";
+import {
+  DefaultRestOptions,
+  REST,
+  type RESTOptions,
+  type RequestData,
+  type RequestMethod,
+  type RouteLike,
+} from "discord.js";
 import { ChannelError } from "../../../src/contract/channel.ts";
 import type { DiscordSettings } from "../platform.ts";
 import type { Timing } from "../timing.ts";
@@ -17,6 +24,18 @@ export interface Request extends Pick<RequestData, "body" | "files" | "auth"> {
 /** For a call that others wait on, or that is cheaper to finish than to abort. Its deadline still holds. */
 export const NEVER = new AbortController().signal;
 
+/**
+ * The SDK hands its forms to the process's global dispatcher. That belongs to whichever undici loaded first, and Slack's
+ * does not know them, so they are encoded here.
+ */
+const makeRequest: RESTOptions["makeRequest"] = async (url, init) => {
+  if (typeof init.body !== "object" || !(init.body instanceof FormData))
+    return DefaultRestOptions.makeRequest(url, init);
+  const form = new Response(init.body);
+  const headers = { ...(init.headers as Record<string, string>), ...Object.fromEntries(form.headers) };
+  return DefaultRestOptions.makeRequest(url, { ...init, headers, body: await form.arrayBuffer() });
+};
+
 /** discord.js's REST client, with one attempt and a deadline for each call. Nothing that it throws holds a token. */
 export class Api {
   readonly options: Partial<RESTOptions>;
@@ -31,6 +50,7 @@ export class Api {
       api: settings.api_url.replace(/(\/v\d+)?\/*$/, ""),
       cdn: this.origin,
       mediaProxy: this.origin,
+      makeRequest,
       retries: 0,
       offset: 0,
       timeout: timing.callDeadlineMs,
