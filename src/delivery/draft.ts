@@ -56,7 +56,8 @@ export class Draft {
     this.#parts = parts;
     this.#ids = [...parts.ids];
     this.#key = createHash("sha256").update(parts.name).digest("hex").slice(0, 18);
-    this.#isInDoubt = parts.isRepeat;
+    // Where finding out takes a message of its own, that is worth it only for the first.
+    this.#isInDoubt = parts.isRepeat && (parts.ids.length === 0 || !parts.channel.ignoresRepeats);
     this.#notBeforeMs = Date.now() + Math.min(QUIET_MS, 4 * (parts.channel.edits?.intervalMs(parts.to) ?? 0));
   }
 
