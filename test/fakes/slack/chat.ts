@@ -61,6 +61,8 @@ export class Chat extends Feed {
   readonly reactions = new Set<string>();
   readonly #threads = new Map<string, Thread>();
   hasBot = true;
+  /** The bot hears what is said here, and may not post. */
+  isReadOnly = false;
 
   constructor(id: string, kind: Chat["kind"]) {
     super();

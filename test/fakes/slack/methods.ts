@@ -30,6 +30,7 @@ export const METHODS: Readonly<Record<string, Method>> = {
     return { ...rest, messages: [listed(root, params), ...messages] };
   },
   "chat.postMessage": scoped("chat:write", (world, params) => {
+    if (chatOf(world, params.channel).isReadOnly) refuse("restricted_action");
     const stored = { text: params.text, metadata: params.metadata && JSON.parse(params.metadata) };
     return {
       ts: world.publish(chatOf(world, params.channel), { ...shown(params), topic: params.thread_ts }, stored).id,

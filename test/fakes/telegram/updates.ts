@@ -18,6 +18,10 @@ export class Updates {
     return this.#held !== undefined;
   }
 
+  isConfirmed({ update_id }: Update): boolean {
+    return update_id < (this.#queue[this.#head]?.update_id ?? this.nextId);
+  }
+
   add(content: Omit<Update, "update_id">): Update {
     const update = { ...content, update_id: this.nextId++ };
     this.#queue.push(update);
