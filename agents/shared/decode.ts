@@ -8,6 +8,11 @@ export interface Decoded {
   readonly isGuess: boolean;
 }
 
+interface Decoder {
+  write(bytes: Buffer): string;
+  end(): string | undefined;
+}
+
 /** UTF-32LE comes before UTF-16LE, whose mark begins its own. */
 const BYTE_ORDER_MARKS = [
   ["efbbbf", "utf-8"],
@@ -28,7 +33,8 @@ export async function decodeText(bytes: Buffer, declared?: string): Promise<Deco
   // Servers claim UTF-8 by default, so that claim is checked against the bytes.
   const known = mark?.[1] ?? (named === "utf-8" ? undefined : named) ?? findUnicode(bytes);
   const encoding = known ?? (await guessEncoding(bytes));
-  const text = await decodeAs(bytes, encoding);
+  const decoder = await openDecoder(encoding);
+  const text = decoder.write(bytes) + (decoder.end() ?? "");
   return isBinary(text) ? undefined : { text, encoding, isGuess: known === undefined };
 }
 
@@ -81,11 +87,15 @@ function guessShortText(latin1: string): string | undefined {
   return runs.every((run) => /^[\xa8\xab\xb8\xbb\xc0-\xff]+$/.test(run)) ? "windows-1251" : undefined;
 }
 
-async function decodeAs(bytes: Buffer, encoding: string): Promise<string> {
-  if (encoding.startsWith("utf-8") || encoding.startsWith("utf-16")) return new TextDecoder(encoding).decode(bytes);
-  // Node's decoder lacks UTF-32, and some of its releases take windows-1252's quotes and € for control codes.
-  const { default: iconv } = await import("iconv-lite");
-  return iconv.encodingExists(encoding) ? iconv.decode(bytes, encoding) : new TextDecoder(encoding).decode(bytes);
+/** Decodes a file piece by piece, without its byte order mark. A character may span two pieces. */
+export async function openDecoder(encoding: string): Promise<Decoder> {
+  if (!encoding.startsWith("utf-8") && !encoding.startsWith("utf-16")) {
+    // Node's decoder lacks UTF-32, and some of its releases take windows-1252's quotes and € for control codes.
+    const { default: iconv } = await import("iconv-lite");
+    if (iconv.encodingExists(encoding)) return iconv.getDecoder(encoding);
+  }
+  const decoder = new TextDecoder(encoding);
+  return { write: (bytes) => decoder.decode(bytes, { stream: true }), end: () => decoder.decode() };
 }
 
 /** Tabs, line and page ends, and the escapes of a coloured log are the control codes that text has. */

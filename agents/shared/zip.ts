@@ -1,4 +1,5 @@
 // Opens the zip archives that Office files are, without trusting the sizes that they state.
+import { PassThrough, type Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { zipSync } from "fflate";
@@ -25,6 +26,30 @@ export async function readXmlParts(bytes: Buffer, fileName: string): Promise<Par
   const parts: Record<string, Buffer> = {};
   for (const entry of entries) parts[entry.fileName] = await buffer(await open(entry));
   return parts;
+}
+
+/** An archive on disk, for parts too large to hold. It stays open until the process ends. */
+export interface Archive {
+  sizeOf(path: string): number | undefined;
+  /** Fails as soon as the part outgrows its stated size. A missing part is empty. */
+  stream(path: string): AsyncGenerator<Buffer>;
+}
+
+export async function openArchive(path: string): Promise<Archive> {
+  const zip = await promisify<string, Options, ZipFile>(yauzl.open)(path, { lazyEntries: true, autoClose: false });
+  if (zip.entryCount > MOST_ENTRIES) throw new RangeError(`The archive has over ${MOST_ENTRIES} files.`);
+  const entries = new Map((await listEntries(zip)).map((entry) => [entry.fileName, entry]));
+  return {
+    sizeOf: (part) => entries.get(part)?.uncompressedSize,
+    async *stream(part) {
+      const entry = entries.get(part);
+      if (!entry) return;
+      const stream = await promisify<Entry, Readable>(zip.openReadStream.bind(zip))(entry);
+      // yauzl's streams have a `destroy` of their own, which an iterator that stops early would wait on for ever.
+      const copy = new PassThrough();
+      yield* stream.on("error", (error) => copy.destroy(error)).pipe(copy);
+    },
+  };
 }
 
 /** An uncompressed archive, for a parser that would otherwise inflate the original without bounds. */

@@ -1,0 +1,63 @@
+// Which columns a method works on.
+import { Failure } from "../shared/protocol.ts";
+import { listNames, quote } from "./format.ts";
+import type { Column } from "./read/columns.ts";
+import type { Table } from "./read/table.ts";
+import { type Request, Words } from "./request.ts";
+
+const FILLER =
+  /^(?:a|and|at|by|columns?|each|every|file|for|in|it|of|on|per|please|radius|table|the|this|to|with|within)$/i;
+const USAGE = "`/table downsample 1h mean`, `/table cluster 500m` or `/table words COLUMN`";
+
+/** Ends the run with a question, in Markdown. The answer adds to the request. */
+export class Question extends Error {}
+
+/** Rewrites `request.columns` as the table spells them, with those that the words name. */
+export function nameColumns(table: Table, request: Request, text: string): void {
+  const fold = (name: string): string => name.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
+  const find = (name: string): Column | undefined =>
+    table.columns.find((column) => column.name === name) ??
+    table.columns.find((column) => fold(column.name) === fold(name));
+  const missing = request.columns.filter((name) => !find(name));
+  request.columns = request.columns.flatMap((name) => find(name)?.name ?? []);
+
+  const words = new Words(text);
+  const candidates = table.columns.filter(({ name }) => fold(text).includes(fold(name)));
+  for (const { name } of candidates.toSorted((a, b) => b.name.length - a.name.length)) {
+    if (words.take(fold(name).replace(/[$()*+./?[\\\]^{|}]/g, "\\$&"))) request.columns.push(name);
+  }
+  const unknown = (words.rest.match(/[\p{L}\p{N}_]+/gu) ?? []).filter((word) => !FILLER.test(word));
+  if (request.method !== "summary") missing.push(...unknown);
+  else if (unknown.length > 0) {
+    // A caption such as "sales for May" is no choice of columns.
+    if (words.rest !== new Words(text).rest) request.columns = [];
+    table.notes.push(`This is the summary. You can also ask for ${USAGE}.`);
+  }
+  if (missing.length === 0) return;
+  const aggregates =
+    request.method === "time_series_downsample"
+      ? " The aggregates are mean, sum, min, max, count, first and last."
+      : "";
+  throw new Question(
+    `I know no column or setting ${quote(missing.join(" "))}. Which do you mean? The columns are ${listNames(table.columns)}.${aggregates}`,
+  );
+}
+
+/** The columns that the request names, or all of them if it names none. */
+export function namedOrAll(columns: readonly Column[], request: Request): readonly Column[] {
+  const named = columns.filter(({ name }) => request.columns.includes(name));
+  return named.length > 0 ? named : columns;
+}
+
+/** The one candidate that is named, or that there is. `what` is the content sought, such as "dates". */
+export function chooseOne(table: Table, candidates: readonly Column[], request: Request, what: string): Column {
+  const fitting = namedOrAll(candidates, request);
+  const [first] = fitting;
+  if (!first) {
+    const found = table.columns.slice(0, 20).map(({ name, type }) => `${name.slice(0, 40)} (${type})`);
+    throw new Failure("no_column", `${table.name} has no column of ${what}. It has ${found.join(", ")}.`);
+  }
+  if (fitting.length === 1) return first;
+  request.columns = request.columns.filter((name) => !fitting.some((column) => column.name === name));
+  throw new Question(`Which column has the ${what}: ${listNames(fitting)}?`);
+}

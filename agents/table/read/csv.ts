@@ -1,0 +1,62 @@
+import { isAscii } from "node:buffer";
+import type { AgentFile } from "../../../src/contract/agent.ts";
+import { decodeText, openDecoder } from "../../shared/decode.ts";
+import { Failure } from "../../shared/protocol.ts";
+import { findDelimiter, splitRecords } from "./records.ts";
+import { notATable, readBytes, type Source } from "./source.ts";
+
+const CHUNK_BYTES = 65_536;
+const LONGEST_RECORD = 1_000_000;
+
+export async function openCsv(file: AgentFile): Promise<Source> {
+  const decoded = await decodeText(readBytes(file.path, findTellingOffset(file.path), CHUNK_BYTES));
+  if (!decoded) throw notATable(file, "neither text nor a workbook");
+  const { encoding, isGuess } = decoded;
+  let sample = "";
+  for await (const text of readText(file.path, encoding)) {
+    sample += text;
+    if (sample.length > 2 * CHUNK_BYTES) break;
+  }
+  const delimiter = findDelimiter(sample);
+  return {
+    notes: isGuess ? [`I read the text as ${encoding}. If letters look wrong, save the file as UTF-8.`] : [],
+    decimal: delimiter === ";" ? "," : ".",
+    async read(visit) {
+      let [rest, row] = ["", 0];
+      for await (const piece of readText(file.path, encoding)) {
+        const text = rest + piece;
+        const end = splitRecords(text, delimiter, (cells) => visit(cells, ++row));
+        if (end < 0) return;
+        rest = text.slice(end);
+        if (rest.length > LONGEST_RECORD) break;
+      }
+      if (rest === "") return;
+      const cause = "opens a quotation mark that is never closed, or is over a million characters long";
+      throw new Failure("damaged_file", `Row ${row + 1} of ${file.name} ${cause}. Mend it, and send the file again.`);
+    },
+  };
+}
+
+/** Just before the first byte that tells encodings apart. It is even, for the sake of UTF-16. */
+function findTellingOffset(path: string): number {
+  for (let start = 0; ; start += CHUNK_BYTES) {
+    const bytes = readBytes(path, start, CHUNK_BYTES);
+    if (bytes.length === 0) return 0;
+    if (!isAscii(bytes)) return Math.max(0, start + bytes.findIndex((byte) => byte > 0x7f) - 100) & ~1;
+  }
+}
+
+/** Every line ends in \n, the last one too. */
+async function* readText(path: string, encoding: string): AsyncGenerator<string> {
+  const decoder = await openDecoder(encoding);
+  let held = "";
+  for (let start = 0; ; start += CHUNK_BYTES) {
+    const bytes = readBytes(path, start, CHUNK_BYTES);
+    const isLast = bytes.length < CHUNK_BYTES;
+    let text = held + decoder.write(bytes);
+    if (isLast) text = `${text}${decoder.end() ?? ""}\n`.replace("\x1a", "");
+    held = text.endsWith("\r") ? "\r" : "";
+    yield text.slice(0, text.length - held.length).replace(/\r\r\n|\r\n?/g, "\n");
+    if (isLast) return;
+  }
+}

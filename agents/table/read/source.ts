@@ -1,0 +1,62 @@
+import { closeSync, openSync, readSync, statSync } from "node:fs";
+import type { AgentFile } from "../../../src/contract/agent.ts";
+import { Failure } from "../../shared/protocol.ts";
+
+/** Only a workbook has cells that are numbers already. Its dates come as ISO text. */
+export type Cell = string | number;
+
+/** `row` counts from 1, as a spreadsheet shows it. Returning true stops the reading. */
+export type Visit = (cells: Cell[], row: number) => unknown;
+
+/** A file's rows, which can be read any number of times. */
+export interface Source {
+  /** Markdown sentences on how the file is read. */
+  readonly notes: readonly string[];
+  /** The decimal mark that usually goes with this kind of file. */
+  readonly decimal: "." | ",";
+  read(visit: Visit): Promise<void>;
+}
+
+/** What the person has said about the file. */
+export interface Hints {
+  dayFirst?: boolean;
+  decimal?: "." | ",";
+  sheet?: string;
+}
+
+export const MOST_COLUMNS = 2000;
+const MOST_MB = 500;
+
+export function tooLarge(name: string, what: string, fix = "Split it, and send the parts."): Failure {
+  return new Failure("too_large", `${name} has more than ${what}. ${fix}`);
+}
+
+export function notATable({ name }: AgentFile, what: string): Failure {
+  return new Failure("unsupported_format", `${name} is ${what}. Save the table as .xlsx or CSV, and send that.`);
+}
+
+export function readBytes(path: string, start: number, length: number): Buffer {
+  const descriptor = openSync(path, "r");
+  try {
+    const bytes = Buffer.allocUnsafe(length);
+    return bytes.subarray(0, readSync(descriptor, bytes, 0, length, start));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** The bytes decide, because names and media types are often wrong. */
+export function detectFormat(file: AgentFile): "xlsx" | "csv" {
+  if (statSync(file.path).size > MOST_MB * 2 ** 20) throw tooLarge(file.name, `${MOST_MB} MB`);
+  const head = readBytes(file.path, 0, 512).toString("latin1");
+  if (head.startsWith("PK\x03\x04")) return "xlsx";
+  if (head.startsWith("\xd0\xcf\x11\xe0")) throw notATable(file, "an old Excel file (.xls), or locked with a password");
+  if (head.startsWith("%PDF-")) throw notATable(file, "a PDF");
+  if (/^\W*<(?:!doctype|html|table|\?xml)/i.test(head)) throw notATable(file, "a web page or XML");
+  return "csv";
+}
+
+/** A copy that does not keep alive the large text from which V8 sliced it. */
+export function detach(text: string): string {
+  return text.length < 13 ? text : ` ${text}`.slice(1);
+}
