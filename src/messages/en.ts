@@ -174,6 +174,17 @@ export const say = {
       `The model ${name} gave an empty answer${{ complete: "", "cut off": ", having used up max_tokens", filtered: ", which its provider's filter blocked" }[ending]}. /retry tries again.`,
     bound: (bound: keyof typeof BOUNDS, limit: number): string => BOUNDS[bound](grouped(limit)),
   },
+  deerflow: {
+    noModelsYet: "DeerFlow has not named its models yet. I am asking it now: try again in a moment.",
+    // The rest are a failure's detail, and so plain text.
+    unreachable: "DeerFlow cannot be reached. /retry tries again.",
+    token: "DeerFlow's token is missing or wrong. The operator finds the details in the log.",
+    refused: "DeerFlow refused the request. The operator finds the details in the log.",
+    garbled: "The answer was not DeerFlow's. The operator can check the agent's url.",
+    tooLarge: "A file is larger than DeerFlow takes.",
+    failed: "DeerFlow could not finish this. /retry tries again.",
+    timeout: (seconds: number): string => `DeerFlow had not finished after ${duration(seconds * 1000)}.`,
+  },
   approval: {
     question: (tool: string, input: unknown): string =>
       `May I run ${code(tool)} with these arguments?\n${fenced(JSON.stringify(input, undefined, 2), "json")}`,

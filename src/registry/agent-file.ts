@@ -6,6 +6,7 @@ import { audience } from "../config/audience.ts";
 import { decodeText } from "../config/decode.ts";
 import { parseYaml } from "../config/yaml-file.ts";
 import type { Agent, ProcessAgent } from "./agent.ts";
+import { deerflowKeys, deerflowSettings } from "./kinds/deerflow.ts";
 
 const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,63}$/u;
 const DAY_SECONDS = 24 * 3600;
@@ -63,7 +64,7 @@ const processKeys = commonKeys.extend({
 const names = z.array(z.string().trim().min(1)).optional();
 const llmKeys = commonKeys.extend({ model: z.string().optional(), tools: names, skills: names, subagents: names });
 
-const kindKey = z.looseObject({ kind: z.enum(["process", "llm"]).default("process") });
+const kindKey = z.looseObject({ kind: z.enum(["process", "llm", "deerflow"]).default("process") });
 
 /** Throws an error that names the file, and the line where there is one. */
 export function readAgent(dir: string, builtIn: boolean): Agent {
@@ -90,6 +91,10 @@ export function readAgent(dir: string, builtIn: boolean): Agent {
     const keys = parseYaml(source, file, llmKeys);
     const { model, tools, skills, subagents } = keys;
     return { ...common(keys), kind, soul: readSoul(join(dir, "SOUL.md")), model, tools, skills, subagents };
+  }
+  if (kind === "deerflow") {
+    const keys = parseYaml(source, file, commonKeys.extend(deerflowKeys.shape));
+    return { ...common(keys), ...deerflowSettings(keys) };
   }
   const keys = parseYaml(source, file, processKeys);
   const limits = { timeoutSeconds: keys.limits.timeout_seconds, memoryMb: keys.limits.memory_mb };

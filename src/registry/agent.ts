@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { DeerflowSettings } from "./kinds/deerflow.ts";
 
 interface AnyAgent {
   /** The name of its folder. */
@@ -41,4 +42,6 @@ export interface LlmAgent extends AnyAgent {
   readonly subagents?: readonly string[];
 }
 
-export type Agent = ProcessAgent | LlmAgent;
+export type DeerflowAgent = AnyAgent & DeerflowSettings;
+
+export type Agent = ProcessAgent | LlmAgent | DeerflowAgent;

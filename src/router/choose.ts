@@ -3,6 +3,7 @@ import type { ChannelConfig, Config } from "../config/schema.ts";
 import type { LocalFile } from "../contract/run.ts";
 import type { Agent } from "../registry/agent.ts";
 import { accepts, textAfterCallWord } from "../registry/calls.ts";
+import { gatewayDefault, gatewayModels } from "../runners/deerflow/models.ts";
 import type { Thread } from "./threads.ts";
 import type { Turn } from "./turn.ts";
 
@@ -27,18 +28,34 @@ export function modelOfThread(
 ): (ModelInUse & { source: Source }) | undefined {
   const { config, settings, registry } = turn;
   const agent = registry.agent(agentName);
+  const pinned = pinnedModel(turn, thread);
+  if (pinned) return { ...pinned, source: "thread" };
+  const models = modelsOfAgent(turn, agentName) ?? [];
   const choices: [Source, string | null | undefined][] = [
-    ["thread", thread?.model],
     ["agent", agent?.kind === "llm" ? agent.model : undefined],
     ["person", personalDefaults(turn)?.model],
     ["channel", settings.session.model],
-    ["default", config.models[0]?.name],
+    ["default", agent?.kind === "deerflow" ? undefined : config.models[0]?.name],
   ];
   for (const [source, name] of choices) {
-    const model = config.models.find((known) => known.name === name);
-    if (model) return { ...describeModel(model), source };
+    const model = models.find((known) => known.name === name);
+    if (model) return { ...model, source };
   }
-  return undefined;
+  return agent?.kind === "deerflow" ? { ...gatewayDefault(agent), source: "agent" } : undefined;
+}
+
+/** The models that an agent can use. Undefined while its Gateway has not named them. */
+export function modelsOfAgent({ config, registry }: Turn, name: string): readonly ModelInUse[] | undefined {
+  const agent = registry.agent(name);
+  return agent?.kind === "deerflow" ? gatewayModels(agent) : config.models.map(describeModel);
+}
+
+/** A pin is among the models of the thread's own agent. It stands while those are not known. */
+function pinnedModel(turn: Turn, thread?: Thread): ModelInUse | undefined {
+  if (!thread?.model) return undefined;
+  const models = modelsOfAgent(turn, agentOfThread(turn, thread).name);
+  if (!models) return { name: thread.model, model: thread.model, host: "DeerFlow" };
+  return models.find(({ name }) => name === thread.model);
 }
 
 interface ModelInUse {
@@ -48,7 +65,7 @@ interface ModelInUse {
   readonly host: string;
 }
 
-export function describeModel({ name, model, base_url, provider }: Config["models"][number]): ModelInUse {
+function describeModel({ name, model, base_url, provider }: Config["models"][number]): ModelInUse {
   return { name, model, host: base_url ? new URL(base_url).host : provider };
 }
 

@@ -10,6 +10,7 @@ import { WarmPools } from "../sandbox/warm.ts";
 import { type Attempt, failure } from "./attempt.ts";
 import { audited } from "./audit.ts";
 import type { RunAgent, RunnerContext } from "./context.ts";
+import type { FileLimits } from "./deerflow/files.ts";
 import { faultInFields } from "./fields.ts";
 import type { LlmRunner } from "./llm/runner.ts";
 import { runProcess } from "./process/run-process.ts";
@@ -20,11 +21,13 @@ interface RunnerOptions {
   readonly defaults: Limits;
   /** Left out when no model is configured. */
   readonly llm?: LlmRunner;
+  /** Bounds the files that an outside agent sends back. */
+  readonly fileLimits?: FileLimits;
   readonly log: Logger;
 }
 
 /** The one way to run an agent of any kind, so that every route passes the same checks. */
-export function createRunner({ sandbox, defaults, llm, log }: RunnerOptions): RunAgent {
+export function createRunner({ sandbox, defaults, llm, fileLimits, log }: RunnerOptions): RunAgent {
   const pools = new WarmPools(sandbox);
   function limitsOf({ limits }: ProcessAgent): Limits {
     return {
@@ -43,6 +46,8 @@ export function createRunner({ sandbox, defaults, llm, log }: RunnerOptions): Ru
       return { output: failure("invalid_input", `The input does not fit this agent. ${fault}.`) };
     if (agent.kind === "llm")
       return llm?.run(agent, request, context) ?? { output: failure("scheduler_error", say.model.none) };
+    if (agent.kind === "deerflow")
+      return (await import("./deerflow/run-deerflow.ts")).runDeerflow(agent, request, context, { fileLimits, log });
     return runProcess(agent, request, context, { sandbox, pools, limits: limitsOf(agent) });
   }
 

@@ -6,6 +6,7 @@ import { agentOfThread } from "../../router/choose.ts";
 import { findThread, startThread } from "../../router/threads.ts";
 import type { Caller, Offer, Turn } from "../../router/turn.ts";
 import { answer } from "../../router/turn.ts";
+import { refreshModels } from "../../runners/deerflow/models.ts";
 import type { Command } from "../command.ts";
 
 export const agent: Command = {
@@ -29,6 +30,8 @@ async function use(turn: Turn, typed: string): Promise<string> {
   const name = names.find((known) => known.toLowerCase() === typed.toLowerCase());
   if (name === undefined) return say.agent.unknown(typed, nearest(typed, names));
   await startThread(turn, name);
+  const used = turn.registry.agent(name);
+  if (used?.kind === "deerflow") void refreshModels(used);
   return say.agent.pinned(name);
 }
 

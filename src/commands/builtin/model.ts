@@ -1,9 +1,10 @@
 import { nearest } from "../../config/nearest.ts";
 import { say } from "../../messages/en.ts";
-import { describeModel, modelOfThread } from "../../router/choose.ts";
+import { agentOfThread, modelOfThread, modelsOfAgent } from "../../router/choose.ts";
 import { findThread, pinModel, startThread } from "../../router/threads.ts";
 import type { Turn } from "../../router/turn.ts";
 import { answer } from "../../router/turn.ts";
+import { refreshModels } from "../../runners/deerflow/models.ts";
 import { offerButtons } from "../../store/records/buttons.ts";
 import type { Command } from "../command.ts";
 
@@ -16,25 +17,35 @@ export const model: Command = {
   usage: "[NAME | default]",
   completes: true,
   options: ({ config }) => [...config.models.map(({ name }) => name), DEFAULT],
-  run: async (call) =>
-    call.args === "" || call.config.models.length === 0 ? list(call) : answer(call, await pin(call, call.args)),
+  run: async (call) => (call.args === "" ? list(call) : answer(call, await pin(call, call.args))),
   press: pin,
 };
 
 export const models: Command = { name: "models", description: say.model.aboutList, run: list };
 
+/** A Gateway is asked in the background, for the next time. */
+async function modelsOffered(turn: Turn): Promise<ReturnType<typeof modelsOfAgent>> {
+  const { name } = agentOfThread(turn, await findThread(turn));
+  const agent = turn.registry.agent(name);
+  if (agent?.kind === "deerflow") void refreshModels(agent);
+  return modelsOfAgent(turn, name);
+}
+
 async function list(turn: Turn): Promise<void> {
-  const { tx, config, caller } = turn;
+  const { tx, caller } = turn;
+  const offered = await modelsOffered(turn);
+  if (!offered) return answer(turn, say.deerflow.noModelsYet);
   const current = modelOfThread(turn, await findThread(turn));
   if (!current) return answer(turn, say.model.none);
-  const names = [...config.models.slice(0, MAX_BUTTONS).map(({ name }) => name), DEFAULT];
+  const names = [...offered.slice(0, MAX_BUTTONS).map(({ name }) => name), DEFAULT];
   const options = names.map((name) => ({ label: name, value: name }));
   const choices = await offerButtons(tx, { handler: model.name, person: caller.person, options });
-  await answer(turn, say.model.list(config.models.map(describeModel), current), { choices });
+  await answer(turn, say.model.list(offered, current), { choices });
 }
 
 async function pin(turn: Turn, typed: string): Promise<string> {
-  const names = turn.config.models.map(({ name }) => name);
+  const names = (await modelsOffered(turn))?.map(({ name }) => name);
+  if (!names?.length) return names ? say.model.none : say.deerflow.noModelsYet;
   const name = names.find((known) => known.toLowerCase() === typed.toLowerCase());
   if (name === undefined && typed.toLowerCase() !== DEFAULT) return say.model.unknown(typed, nearest(typed, names));
   const thread = await pinModel(turn, (await findThread(turn)) ?? (await startThread(turn)), name ?? null);

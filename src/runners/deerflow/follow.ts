@@ -1,0 +1,91 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { createParser } from "eventsource-parser";
+import { z } from "zod";
+import type { RunContext } from "../../contract/run.ts";
+import { type Gateway, GatewayError, parseJson } from "./gateway.ts";
+import { contentOf, isSpoken, message, withoutReasoning } from "./messages.ts";
+
+const REJOIN_AFTER_MS = 1000;
+/** Long enough for a Gateway to restart. */
+const MAX_OUTAGE_MS = 60_000;
+/** The largest event is a thread's whole state. */
+const MAX_EVENT_BYTES = 64 * 1024 * 1024;
+
+const record = z.object({ status: z.string() });
+const origin = z.object({ langgraph_node: z.string().optional(), langgraph_checkpoint_ns: z.string().optional() });
+const chunk = z.tuple([message, origin]);
+const plan = z.object({
+  todos: z.array(z.object({ content: z.string(), status: z.enum(["pending", "in_progress", "completed"]) })),
+});
+
+export interface RunEnd {
+  readonly status: string;
+  /** The Gateway's own words on a failure, if the stream carried any. */
+  readonly complaint: string;
+}
+
+export function isUnderWay(status: string): boolean {
+  return status === "pending" || status === "running";
+}
+
+/** Shows a run until it ends. The stream is only for show: the run's record says when it is over. */
+export async function follow(gateway: Gateway, runPath: string, context: RunContext): Promise<RunEnd> {
+  const { signal } = context;
+  let complaint = "";
+  let failingSinceMs: number | undefined;
+  for (;;) {
+    complaint = (await watch(gateway, runPath, context)) ?? complaint;
+    try {
+      const { status } = await gateway.json(runPath, record, { signal });
+      if (!isUnderWay(status)) return { status, complaint };
+      failingSinceMs = undefined;
+    } catch (error) {
+      failingSinceMs ??= Date.now();
+      const mayPass = error instanceof GatewayError && error.problem === "unreachable";
+      if (!mayPass || Date.now() - failingSinceMs > MAX_OUTAGE_MS) throw error;
+    }
+    await sleep(REJOIN_AFTER_MS, undefined, { signal });
+  }
+}
+
+/** Reads the stream until it ends or breaks. A join replays what the Gateway still holds, so it starts afresh. */
+async function watch(gateway: Gateway, runPath: string, { signal, emit }: RunContext): Promise<string | undefined> {
+  let complaint: string | undefined;
+  let speaking = { id: "", text: "" };
+  let unparsedBytes = 0;
+
+  function show([said, { langgraph_node = "model", langgraph_checkpoint_ns = "" }]: z.output<typeof chunk>): void {
+    // Middleware and sub-agents call models too, and their words come on the same stream.
+    if (!isSpoken(said) || langgraph_node !== "model" || langgraph_checkpoint_ns.includes("|")) return;
+    const id = said.id ?? "";
+    const added = contentOf(said);
+    if (added !== "") {
+      const isMore = id === speaking.id && /chunk$/i.test(said.type);
+      speaking = { id, text: isMore ? speaking.text + added : added };
+      emit({ type: "text", text: gateway.scrub(withoutReasoning(speaking.text)) });
+    }
+    for (const { name } of said.tool_calls) if (name) emit({ type: "progress", text: name });
+  }
+
+  const parser = createParser({
+    onEvent({ event, data }) {
+      unparsedBytes = 0;
+      if (event === "error") complaint = data;
+      const said = event?.startsWith("messages") && chunk.safeParse(parseJson(data)).data;
+      if (said) show(said);
+      const planned = event === "values" && plan.safeParse(parseJson(gateway.scrub(data))).data;
+      if (planned) emit({ type: "todos", todos: planned.todos });
+    },
+  });
+  const decoder = new TextDecoder();
+  try {
+    for await (const bytes of gateway.bytes(`${runPath}/join`, { signal })) {
+      unparsedBytes += bytes.length;
+      if (unparsedBytes > MAX_EVENT_BYTES) break;
+      parser.feed(decoder.decode(bytes, { stream: true }));
+    }
+  } catch (error) {
+    if (!(error instanceof GatewayError)) throw error;
+  }
+  return complaint;
+}
