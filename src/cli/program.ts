@@ -35,6 +35,13 @@ export function createProgram(exit: (code: number) => void): Command {
     .command("slack-manifest")
     .description("Print the manifest of a Slack app for this bridge.")
     .action(async (options) => exit(await (await import("./slack-manifest.ts")).printSlackManifest(plus(options))));
+  program
+    .command("import")
+    .description("Print a config made from another program's.")
+    .command("deerflow")
+    .description("Print the config for a DeerFlow config.yaml, and list what could not be carried over.")
+    .argument("<CONFIG>")
+    .action(async (file) => exit((await import("./import/deerflow.ts")).importDeerflow(file)));
 
   const agent = program.command("agent").description("List and run agents.");
   agent

@@ -1,0 +1,69 @@
+import { platforms } from "../../../channels/platforms.ts";
+import type { Platform } from "../../contract/platform.ts";
+import { LEAD_AGENT } from "../../registry/calls.ts";
+import { type Block, filled, isVariable, type Section } from "./section.ts";
+
+export interface Channels {
+  readonly channels: Block;
+  readonly gatewayUrl: unknown;
+  /** The custom agents of DeerFlow that sessions name. */
+  readonly assistants: ReadonlySet<string>;
+}
+
+/** `models` are the names of those that were carried over. */
+export function importChannels(all: Section, models: readonly unknown[]): Channels {
+  const assistants = new Set<string>();
+
+  function defaultsOf(session: Section): Block {
+    const assistant = session.take("assistant_id")?.toString();
+    if (assistant && assistant !== LEAD_AGENT && !isVariable(assistant)) assistants.add(assistant);
+    const context = session.section("context");
+    const model = context.take("model_name");
+    const isKnown = model === undefined || models.includes(model);
+    if (!isKnown) context.leaveOut("model_name, which names no model here.");
+    context.finish();
+    session.finish();
+    return filled({ assistant_id: assistant, model: isKnown ? model : undefined });
+  }
+
+  const shared = defaultsOf(all.section("session"));
+  function sessionOf(session: Section): Block {
+    const users = session.section("users");
+    const personal = users.keys.map((id) => [id, defaultsOf(users.section(id))]);
+    return filled({ ...shared, ...defaultsOf(session), users: filled(Object.fromEntries(personal)) });
+  }
+
+  const channels: Block = {};
+  for (const platform of platforms.filter(({ name }) => all.keys.includes(name))) {
+    const section = all.section(platform.name);
+    const block = filled({ ...settingsOf(section, platform), session: sessionOf(section.section("session")) });
+    const isOff = block.enabled === false;
+    // Left out, a channel would start whenever its usual variable is set.
+    channels[platform.name] = { enabled: false };
+    if (!isOff && !section.fits(block, ["channels", platform.name])) continue;
+    channels[platform.name] = { allowed_users: [], ...block };
+    section.finish();
+    if (!isOff && !block.allowed_users) {
+      const rest = block.allowed_guilds ? "nobody outside allowed_guilds" : "nobody";
+      section.warn(
+        `An empty allowed_users admits everyone in DeerFlow, and ${rest} here. List the ids, or write ["*"].`,
+      );
+    }
+  }
+  const gatewayUrl = all.take("gateway_url", "langgraph_url");
+  all.finish();
+  return { channels, gatewayUrl, assistants };
+}
+
+function settingsOf(section: Section, { tokens, settings }: Platform): Block {
+  const own = Object.keys(settings.shape).map((key) => [
+    key,
+    key === "thread_mode" ? section.flag(key) : section.take(key) || (tokens[key] && `$${tokens[key]}`),
+  ]);
+  return {
+    // In DeerFlow a channel is off until it is enabled.
+    enabled: section.flag("enabled") ?? false,
+    ...Object.fromEntries(own),
+    allowed_users: section.take("allowed_users") || undefined,
+  };
+}

@@ -1,0 +1,60 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { stringify } from "yaml";
+import { ConfigError } from "../../config/error.ts";
+import { YamlFile } from "../../config/yaml-file.ts";
+import { acpAgentFiles, gatewayAgentFiles } from "./agents.ts";
+import { importChannels } from "./channels.ts";
+import { importMcpServers, importSkillDirs } from "./extensions.ts";
+import { importModels } from "./models.ts";
+import { filled, isBlock, type Report, Section } from "./section.ts";
+
+const TELLING_KEYS = ["config_version", "models", "channels", "acp_agents", "sandbox", "skills"];
+const EXTENSIONS_FILES = ["extensions_config.json", "mcp_config.json"];
+
+export function importDeerflow(file: string): number {
+  const { config, report } = translate(file);
+  process.stdout.write(config);
+  const list = (title: string, lines: readonly string[]): string =>
+    lines.length > 0 ? `${title}\n${lines.map((line) => `- ${line}\n`).join("")}` : "";
+  process.stderr.write(list("Not carried over:", report.leftOut) + list("Before you start:", report.warnings));
+  return 0;
+}
+
+/** Our config for DeerFlow's config.yaml and the extensions file beside it. Reads no variable. */
+export function translate(file: string): { config: string; report: Report } {
+  const data = read(file);
+  if (!isBlock(data) || !TELLING_KEYS.some((key) => key in data))
+    throw new ConfigError(`${file}: This is not DeerFlow's config.yaml. It has none of: ${TELLING_KEYS.join(", ")}.`);
+  const report: Report = { leftOut: [], warnings: [] };
+  const root = new Section(data, "", report);
+  const beside = EXTENSIONS_FILES.map((name) => join(dirname(file), name)).find((path) => existsSync(path));
+  const extensions = new Section(beside && read(beside), basename(beside ?? ""), report);
+  const inline = root.section("extensions");
+
+  const models = importModels(root);
+  const channelKeys = root.section("channels");
+  const names = models.map(({ name }) => name);
+  const channels = importChannels(channelKeys, names);
+  const memory = root.section("memory");
+  const config = filled({
+    models,
+    channels: channels.channels,
+    mcp_servers: { ...importMcpServers(extensions), ...importMcpServers(inline) },
+    skill_dirs: importSkillDirs(root.section("skills"), extensions.section("skills"), dirname(file)),
+    memory: { enabled: memory.flag("enabled") !== false },
+  });
+  const agents = [...acpAgentFiles(root.section("acp_agents")), ...gatewayAgentFiles(channels, channelKeys)];
+  root.take("config_version");
+  for (const section of [memory, inline, extensions, root]) section.finish();
+  if (!report.warnings.some((line) => line.includes("An empty allowed_users")))
+    report.warnings.push("An empty allowed_users admits everyone in DeerFlow, and nobody here.");
+  return { config: [stringify(config, { lineWidth: 0, aliasDuplicateObjects: false }), ...agents].join("\n"), report };
+}
+
+/** JSON is YAML too, so a mistake in either file is named with its line. */
+function read(file: string): unknown {
+  if (statSync(file, { throwIfNoEntry: false })?.isDirectory() !== false)
+    throw new ConfigError(`${file}: There is no such file. Name DeerFlow's config.yaml.`);
+  return new YamlFile(readFileSync(file), file).data;
+}
