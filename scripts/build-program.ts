@@ -39,6 +39,10 @@ export async function buildProgram(root: string): Promise<void> {
     mainFields: ["module", "main"],
     format: "esm",
     target: "node20",
+    // V8 keeps the source in memory. Names stay, for stack traces.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
     metafile: true,
     write: false,
     logLevel: "warning",
