@@ -11,10 +11,11 @@ const FLOOR = join(import.meta.dirname, "floor.mjs");
 const DEADLINE_MS = 60_000;
 const ANSWER_END = ANSWER.slice(-20);
 
-const running = new Set<ChildProcess>();
-process.on("SIGTERM", () => process.exit(1));
+/** An interrupted run leaves no process and no database behind. */
+const interrupted = new Set<() => void>();
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 process.on("exit", () => {
-  for (const child of running) child.kill("SIGKILL");
+  for (const discard of interrupted) discard();
 });
 
 export class Bot {
@@ -25,6 +26,7 @@ export class Bot {
 
   private constructor(services: Services) {
     this.services = services;
+    interrupted.add(() => this.#discard());
   }
 
   static async floor(): Promise<Bot> {
@@ -53,7 +55,6 @@ export class Bot {
     const env = { PATH, NODE_OPTIONS };
     this.#process = spawn(process.execPath, this.#args, { cwd: this.dir, env, stdio: ["ignore", log, log] });
     closeSync(log);
-    running.add(this.#process);
     return this;
   }
 
@@ -88,16 +89,19 @@ export class Bot {
 
   async stop(): Promise<void> {
     const child = this.#process;
-    if (!child) return;
-    if (child.kill()) await once(child, "exit");
-    running.delete(child);
+    if (child?.kill()) await once(child, "exit");
     this.#process = undefined;
   }
 
   async close(): Promise<void> {
     await this.stop();
     this.services.close();
-    rmSync(this.dir, { recursive: true, force: true });
+    this.#discard();
+  }
+
+  #discard(): void {
+    this.#process?.kill("SIGKILL");
+    rmSync(this.dir, { recursive: true, force: true, maxRetries: 3 });
   }
 
   get #pid(): number {

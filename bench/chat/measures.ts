@@ -12,7 +12,8 @@ type Pair<T> = Record<"bridge" | "floor", T>;
 const FIRST_PERSON = 100;
 /** The default of `scheduler.max_concurrent_runs`. */
 const SLOTS = 64;
-const IDLE_MS = 30_000;
+/** Long enough for V8 to notice, and give back what it can. */
+const IDLE_MS = 45_000;
 
 export const measures: Measure[] = [
   { name: "answer", run: () => withPair(answer) },

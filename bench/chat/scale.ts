@@ -28,7 +28,7 @@ export const scale: Measure = {
       const rows: Row[] = [];
       for (const [label, sample] of Object.entries(CASES)) {
         const next = { small: 0, large: 0 };
-        const times = await interleave(300, {
+        const times = await interleave(150, {
           small: () => sample(small, next.small++),
           large: () => sample(large, next.large++),
         });
