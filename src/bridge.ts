@@ -7,6 +7,7 @@ import { ConfigError } from "./config/error.ts";
 import type { ChannelConfig, Config } from "./config/schema.ts";
 import type { Channel } from "./contract/channel.ts";
 import { Outbox } from "./delivery/outbox.ts";
+import { admit, type Gate } from "./intake/access.ts";
 import { Connection } from "./intake/connection.ts";
 import { FloodMeter } from "./intake/flood.ts";
 import { LEAD_AGENT } from "./registry/calls.ts";
@@ -17,6 +18,9 @@ import { createRunner } from "./runners/run-agent.ts";
 import { createSandbox, type Sandbox } from "./sandbox/sandbox.ts";
 import { Scheduler } from "./scheduler/scheduler.ts";
 import { noticeWaiting } from "./scheduler/waiting-notice.ts";
+import { runClock } from "./schedules/clock.ts";
+import type { FiringParts } from "./schedules/fire.ts";
+import { createPlanner } from "./schedules/planner.ts";
 import { Janitor } from "./store/janitor.ts";
 import { holdScope, type Scope, wakeWhenTold } from "./store/processes.ts";
 import type { Store } from "./store/store.ts";
@@ -115,14 +119,25 @@ export async function startBridge({ config, store, log, chat, print, ...options 
   const runner = await openRunner(config, registry, log);
   const { sandbox, runAgent } = runner;
   const connections = new Map<string, Connection>();
+  const gates = new Map<string, Gate>();
   for (const { name, channel, settings } of options.channels) {
     const { openGroups, helpNote } = channel;
     const entrance = { channel: name, settings, openGroups, helpNote, config, registry, flood: new FloodMeter() };
+    gates.set(name, entrance);
     connections.set(name, new Connection({ store, entrance, channel, chat, log, print }));
   }
   const isConnected = (name: string): boolean => connections.get(name)?.isConnected === true;
   const outbox = new Outbox({ store, scope, channels, log, isConnected });
-  const taskParts = { store, config, registry, channels, outbox, runAgent, log };
+  const taskParts = {
+    store,
+    config,
+    registry,
+    channels,
+    outbox,
+    runAgent,
+    log,
+    planner: createPlanner({ config, registry }),
+  };
   const scheduler = new Scheduler({
     store,
     scope,
@@ -140,10 +155,16 @@ export async function startBridge({ config, store, log, chat, print, ...options 
   await outbox.start();
   await scheduler.start();
   for (const connection of connections.values()) await connection.start();
+  const admitTo: FiringParts["admit"] = async (tx, channel, from) => {
+    const gate = gates.get(channel);
+    return gate && admit(tx, gate, from);
+  };
+  const clock = runClock({ store, scope, config, registry, log, admit: admitTo }, running.signal);
 
   return {
     sandbox,
     async settled() {
+      await clock.settled();
       await scheduler.settled();
       await outbox.settled();
     },
@@ -151,7 +172,7 @@ export async function startBridge({ config, store, log, chat, print, ...options 
       await Promise.all([...[...connections.values()].map((connection) => connection.stop()), scheduler.stop(graceMs)]);
       await outbox.stop(graceMs);
       running.abort();
-      await Promise.all([runner.close(), janitor.settled()]);
+      await Promise.all([runner.close(), janitor.settled(), clock.settled()]);
       letGo();
     },
   };

@@ -16,10 +16,14 @@ import { status } from "./builtin/status.ts";
 import { stop } from "./builtin/stop.ts";
 import { whoami } from "./builtin/whoami.ts";
 import type { Command } from "./command.ts";
+import { goal } from "./timed/goal.ts";
+import { schedule } from "./timed/schedule.ts";
+import { schedules } from "./timed/schedules.ts";
+import { timezone } from "./timed/timezone.ts";
 
 const BUILT_IN: readonly Command[] = [
   ...[help, newThread, status, stop, retry, agent, model, models],
-  ...[skills, memory, compact, files, whoami, deleteThread, start],
+  ...[skills, memory, compact, goal, schedule, schedules, timezone, files, whoami, deleteThread, start],
 ];
 
 /** The one table behind parsing, /help and every platform's menu. Of two commands with one name, the earlier stays. */

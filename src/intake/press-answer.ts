@@ -11,10 +11,11 @@ export async function pressAnswer(turn: Turn, value: string): Promise<string> {
   const asker = await findTask(tx.db, taskId);
   const question = asker && (await findQuestion(tx.db, asker));
   if (!asker || question?.taskId !== taskId || question.expiresAtMs <= tx.nowMs) return say.run.questionGone;
-  const { senderName, isDirect, model, replyTo, messageId, isNative } = asker.request;
+  const { standing, senderName, isDirect, model, replyTo, messageId, isNative } = asker.request;
   const request = {
     text,
     attachments: [],
+    standing,
     senderName,
     isDirect,
     model,

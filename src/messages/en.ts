@@ -31,6 +31,23 @@ interface ListedModel {
 
 type CurrentModel = ListedModel & { readonly source: keyof typeof SOURCES };
 
+interface ListedSchedule {
+  readonly id: number;
+  readonly state: "active" | "paused" | "ended";
+  readonly words: string;
+  readonly zone: string;
+  readonly prompt: string;
+  readonly isReminder: boolean;
+  readonly next: readonly string[];
+  readonly runs: number;
+  readonly maxRuns?: number;
+  readonly end?: string;
+  readonly threadId?: string;
+  readonly goal?: string;
+  readonly stopWhen?: string;
+  readonly latest?: { readonly state: string; readonly at: string; readonly text: string };
+}
+
 interface Status {
   readonly model?: CurrentModel;
   readonly tokens: { readonly thread: number; readonly today?: number; readonly perDay: number };
@@ -91,6 +108,20 @@ const BOUNDS = {
     `You have reached your limit of ${limit} tokens a day (tokens_per_day). It starts again tomorrow.`,
   total_tokens_per_day: (limit: string) =>
     `This bot has reached its limit of ${limit} tokens a day (total_tokens_per_day). It starts again tomorrow.`,
+};
+
+const SCHEDULE_ACTIONS = {
+  run: ["Run", "Running"],
+  pause: ["Pause", "Paused"],
+  resume: ["Resume", "Resumed"],
+  delete: ["Delete", "Deleted"],
+} as const;
+
+const BLOCKERS: Readonly<Record<string, string>> = {
+  missing_evidence: "I can't tell whether it is met",
+  needs_user_input: "I need something from you",
+  run_failed: "a run failed",
+  external_wait: "it waits on something outside this chat",
 };
 
 const TODO_MARKS = { pending: "☐", in_progress: "▶", completed: "☑" };
@@ -218,6 +249,113 @@ export const say = {
       skills.map(({ name, description }) => entry(`/${literal(name)}`, description)).join("\n") ||
       "There are no skills.",
   },
+  schedule: {
+    about: "Sets a reminder, or runs an agent's command at set times",
+    aboutList: "Lists the schedules, with buttons to run, pause, resume and delete",
+    none: "There are no schedules here. /schedule makes one.",
+    once: (at: string): string => `Once, on ${at}`,
+    every: (seconds: number): string => `Every ${duration(seconds * 1000)}`,
+    described: ({
+      id,
+      state,
+      words,
+      zone,
+      prompt,
+      isReminder,
+      next,
+      runs,
+      maxRuns,
+      end,
+      threadId,
+      goal,
+      stopWhen,
+      latest,
+    }: ListedSchedule): string =>
+      [
+        `⏰ **Schedule ${id}**${state === "active" ? "" : ` (${state})`}: ${literal(words)} (${literal(zone)})`,
+        `${isReminder ? "Reminds of" : threadId ? "Runs, in the same thread" : "Runs"}: ${literal(prompt)}`,
+        next.length > 0 && `Next: ${next.join("; ")}`,
+        (maxRuns || end) &&
+          `Ends: ${[maxRuns && `after ${count(maxRuns, "run")} (${runs} so far)`, end].filter(Boolean).join(", or ")}`,
+        goal && `Goal: ${literal(goal)}`,
+        stopWhen && `Stops when: ${literal(stopWhen)}`,
+        latest &&
+          `Latest: ${latest.state}, ${latest.at}${latest.text && latest.state === "done" && !isReminder ? `. ${literal(clip(latest.text, 100))}` : ""}`,
+      ]
+        .filter(Boolean)
+        .join("\n"),
+    onlyWhileOpen: "\n\nIt fires only while this chat is open.",
+    button: (action: keyof typeof SCHEDULE_ACTIONS, id: number): string => `${SCHEDULE_ACTIONS[action][0]} ${id}`,
+    acted: (action: keyof typeof SCHEDULE_ACTIONS, id: number, prompt: string): string =>
+      `⏰ ${SCHEDULE_ACTIONS[action][1]} schedule ${id}: ${literal(clip(prompt, 100))}`,
+    reminder: (text: string): string => literalLines(text),
+    fired(id: number | undefined, markdown: string, lateMs?: number): string {
+      const late = lateMs ? ` (${duration(lateMs - (lateMs % 60_000))} late)` : "";
+      return id === undefined ? `⏰ **Reminder**${late}: ${markdown}` : `⏰ **Schedule ${id}**${late}\n\n${markdown}`;
+    },
+    asked: (agent: string): string =>
+      `${bold(agent)} asked a question, which a timed task can't. Give it all that it needs in the schedule's text.`,
+    couldNotRun: (id: number, reason: string): string => `⏰ **Schedule ${id}** could not run. ${literal(reason)}`,
+    pausedByFailures: (id: number, failures: number): string =>
+      `⏰ I paused **schedule ${id}** after ${failures} failed or unmet runs in a row. /schedules can resume it.`,
+    stopped: (id: number, condition: string): string =>
+      `⏰ **Schedule ${id}** has ended, since this now holds: ${literal(condition)}`,
+    // The rest are a ScheduleError's message, and so plain text.
+    usage:
+      'Give a time and a text, such as: /schedule in 20m Stretch, /schedule tomorrow 9:00 Call the bank, /schedule every weekday at 9 Stand-up, or /schedule "0 9 * * 1-5" /myagent some text.',
+    badCron: (line: string, reason: string): string =>
+      `"${clip(line, 100)}" is no cron line (${clip(reason, 200)}). It has five fields: minute, hour, day, month, weekday. "0 9 * * 1-5" is 09:00 on weekdays.`,
+    badTime: (typed: string): string =>
+      `I can't read "${clip(typed, 100)}" as a time. Write it like "in 20m", "at 17:30" or "2030-01-31 09:00".`,
+    past: (now: string, zone: string): string =>
+      `That time is in the past: it is now ${now} in ${zone}. Give a later one, or set your zone with /timezone.`,
+    never: "That cron line never comes due. Check its day and month.",
+    tooFar: "That is more than ten years away. Give an earlier time.",
+    endsTooSoon: (first: string): string => `It would end before its first run, on ${first}. Give a later end.`,
+    needsEnd:
+      'Anything more often than hourly needs an end. Add one after the time, such as "6 times", "for 2h" or "until 18:00" (max_runs or end_at).',
+    tooMany: (limit: number): string =>
+      `You have ${limit} schedules, which is the limit. Delete one with /schedules first.`,
+    tooLong: (limit: number): string => `That text is too long. Keep it within ${grouped(limit)} characters.`,
+    unknown: (id: number): string => `There is no schedule ${id} here. See /schedules.`,
+    notYours: (id: number): string => `Schedule ${id} is someone else's.`,
+    notAllowed: (command: string): string => `You are not allowed to use /${command}.`,
+    notRunnable: (command: string): string =>
+      `A schedule can run the command of an agent or a skill, and /${command} is neither. See /agent list.`,
+    stillRunning: (id: number): string => `Schedule ${id} is still running.`,
+    hasEnded: (id: number): string => `Schedule ${id} has ended.`,
+  },
+  timezone: {
+    about: "Shows or sets your time zone",
+    current: (zone: string, now: string, isNew: boolean): string =>
+      `Your time zone is ${isNew ? "now " : ""}${bold(zone)}, where it is ${now}. ${isNew ? "Schedules that you already have keep theirs." : "/timezone Berlin would change it."}`,
+    /** Plain text. */
+    unknown: (typed: string, near?: string): string =>
+      `I don't know the time zone "${clip(typed, 100)}". ${near ? `Did you mean ${near}?` : "Give a large city near you, or a name such as Europe/Berlin."}`,
+  },
+  goal: {
+    about: "Sets a condition that the agent works toward",
+    set: (text: string): string => `🎯 Goal set: ${literal(clip(text, 300))}`,
+    shown: (goal?: { text: string; note?: string }): string =>
+      goal
+        ? `🎯 Goal: ${literalLines(goal.text)}${goal.note ? `\nLatest check: ${literal(goal.note)}` : ""}`
+        : "This thread has no goal. /goal TEXT sets one.",
+    cleared: "Cleared the goal.",
+    notYours: "This thread's goal is someone else's. Only they or an owner can change it.",
+    unreadable: "The model's verdict could not be read.",
+    outcome(
+      next: string,
+      goal: string,
+      { verdict, reason }: { verdict: string; reason: string },
+      limit: number,
+    ): string {
+      if (next === "met") return `🎯 Goal met: ${literal(clip(goal, 300))}`;
+      const stalls =
+        next === "exhausted" ? `I went on ${limit} times, which is the limit` : "the last two runs made no progress";
+      const why = next === "blocked" ? BLOCKERS[verdict] : stalls;
+      return `🎯 I stopped working on the goal: ${why} (${code(verdict)}). ${literal(reason)}`;
+    },
+  },
   whoami: {
     about: "Shows your id and this chat's",
     text: (caller: Someone & { id: string; isOwner: boolean }, { chat, topic }: Address): string =>
@@ -234,12 +372,12 @@ export const say = {
     ownersOnly: "Only an owner can delete a shared thread. /delete all erases what is stored about you.",
     nothing: "This thread holds nothing to delete.",
     confirmThread: "Erase this thread, with its messages and files? This can't be undone.",
-    confirmAll: "Erase all your threads, messages, files and memories? This can't be undone.",
+    confirmAll: "Erase all your threads, messages, files, memories and schedules? This can't be undone.",
     yes: "Delete",
     no: "Cancel",
     kept: "Nothing was deleted.",
     erasedThread: "Deleted this thread and its files.",
-    erasedAll: "Deleted all your threads, messages, files and memories. You can still use the bot.",
+    erasedAll: "Deleted all your threads, messages, files, memories and schedules. You can still use the bot.",
   },
   files: {
     about: "Lists this thread's files",

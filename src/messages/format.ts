@@ -9,7 +9,18 @@ export function size(bytes: number): string {
 /** Such as `7 s` or `2 min 5 s`. */
 export function duration(ms: number): string {
   const seconds = Math.max(0, Math.floor(ms / 1000));
-  return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+  const parts = [
+    [Math.floor(seconds / 86_400), "d"],
+    [Math.floor(seconds / 3600) % 24, "h"],
+    [Math.floor(seconds / 60) % 60, "min"],
+    [seconds % 60, "s"],
+  ];
+  return (
+    parts
+      .filter(([amount]) => amount !== 0)
+      .map((part) => part.join(" "))
+      .join(" ") || "0 s"
+  );
 }
 
 export function bullets(items: readonly string[]): string {

@@ -32,6 +32,7 @@ export async function enqueueMessage(
     messageId: message.id,
     isNative: turn.isNative,
     replyTo: turn.replyTo,
+    standing: { groups: message.sender.groups, isOutsider: message.sender.isOutsider },
     senderName: turn.caller.name,
     isOwner: turn.caller.isOwner,
     isDirect: turn.isDirect,

@@ -24,7 +24,7 @@ export function noticeWaiting(store: Store, log: Logger, until: AbortSignal): vo
 
 async function tell(tx: Tx, taskId: number): Promise<void> {
   const task = await findTask(tx.db, taskId);
-  if (task?.state !== "queued") return;
+  if (task?.state !== "queued" || task.request.automatic) return;
   const ahead = (await openTasks(tx.db, task.threadId)).filter((other) => other.id < taskId);
   if (!(await isFirstIn(tx, QUIET_MS, `queued:${task.person}:${ahead[0]?.id ?? taskId}`))) return;
   await addReply(

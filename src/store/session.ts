@@ -10,6 +10,8 @@ export interface Session {
   readonly person: string;
   /** Nobody else reads the conversation. */
   readonly isDirect: boolean;
+  /** Nobody is there to answer a question. */
+  readonly isUnattended: boolean;
   /** The task is the answer to a question that asked for a secret. */
   readonly holdsSecret: boolean;
   /** The model that the task was bound to. */
@@ -26,4 +28,4 @@ export interface Session {
   notify(tx: Tx, markdown: string): Promise<void>;
 }
 
-export type Errand = { readonly type: "compact" } | { readonly type: "skill"; readonly name: string };
+export type Errand = { readonly type: "compact" | "goal" } | { readonly type: "skill"; readonly name: string };

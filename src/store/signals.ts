@@ -4,6 +4,8 @@ export type Signal =
   | { readonly type: "cancelled"; readonly taskId: number }
   | { readonly type: "reply"; readonly conversationId: number }
   | { readonly type: "held"; readonly channel: string; readonly conversationId: number; readonly untilMs: number }
+  /** The time of a firing changed. */
+  | { readonly type: "scheduled" }
   /** Text or files were erased, and their traces on disk should go too. */
   | { readonly type: "erased" }
   /** Another process changed the database. */

@@ -39,6 +39,7 @@ export interface Tables {
     /** Stands for the steps before `history_from`. */
     summary: string | null;
     history_from: Generated<number>;
+    goal: string | null;
     sent_outputs: string | null;
     created_at: number;
   };
@@ -52,6 +53,21 @@ export interface Tables {
     /** What people saw of it, folded for searches. */
     said: string;
     created_at: number;
+  };
+  schedules: {
+    id: Generated<number>;
+    person: string;
+    conversation_id: number;
+    plan: string;
+    state: "active" | "paused" | "ended";
+    /** Null unless it is active. */
+    next_at: number | null;
+    runs: Generated<number>;
+    /** Failed or unmet firings in a row. */
+    failures: Generated<number>;
+    last_task_id: number | null;
+    /** The latest thing that it reported. */
+    last_result: string | null;
   };
   memories: { id: Generated<number>; person: string; fact: string };
   usage: { day: string; person: string; model: string; input_tokens: number; output_tokens: number };
@@ -69,6 +85,7 @@ export interface Tables {
     /** The question that it answers. */
     answers: string | null;
     is_erased: Generated<Flag>;
+    is_automatic: Flag;
     holder: string | null;
     attempts: Generated<number>;
     /** The messages that show its progress, which its answer replaces. */

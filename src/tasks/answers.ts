@@ -2,7 +2,8 @@ import { say } from "../messages/en.ts";
 import { updateHeld } from "../scheduler/claims.ts";
 import { dropQuestion, findQuestion } from "../store/records/questions.ts";
 import { eraseText, type Question, type Task, type TaskRequest } from "../store/records/tasks.ts";
-import { type Ending, refusal } from "./ending.ts";
+import { refusal } from "./ending.ts";
+import type { Ending } from "./work.ts";
 import { type Work, whileHeld } from "./work.ts";
 
 type Match = "answer" | "late secret" | "new request";
@@ -22,7 +23,7 @@ function matchOf(request: TaskRequest, question: Question & { expiresAtMs: numbe
 export async function settleQuestion(work: Work): Promise<Task | Ending> {
   const { task } = work.claim;
   if (task.isErased) return refusal(say.run.lateSecret);
-  if (task.answers) return task;
+  if (task.answers || task.request.automatic) return task;
   const question = await findQuestion(work.store.db, task);
   const { pressed } = task.request;
   if (pressed !== undefined && pressed !== question?.taskId) return refusal(say.run.questionGone);

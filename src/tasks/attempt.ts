@@ -9,10 +9,10 @@ import { threadPath } from "../store/folders.ts";
 import { latestUpload, localFile, type ThreadFile } from "../store/records/files.ts";
 import { settleQuestion } from "./answers.ts";
 import { earlierTalk } from "./earlier-talk.ts";
-import { type Ending, endingOf, refusal } from "./ending.ts";
+import { endingOf, refusal } from "./ending.ts";
 import { sessionOf } from "./session.ts";
 import { gatherFiles } from "./uploads.ts";
-import type { Work } from "./work.ts";
+import type { Ending, Work } from "./work.ts";
 
 /** Takes a task from its request to its ending: question, files, agent, run. */
 export async function attempt(work: Work, emit: (event: RunEvent) => void): Promise<Ending> {
@@ -69,7 +69,7 @@ export async function attempt(work: Work, emit: (event: RunEvent) => void): Prom
       ...run,
       agent: agent.name,
       text: task.answers?.secret ? "" : run.text,
-      answer: ending.markdown,
+      answer: task.answers?.secret ? "" : ending.markdown,
     });
   }
   return ending;

@@ -8,11 +8,12 @@ const READ_TIMEOUT_MS = 20_000;
 
 /** What people said in a topic before the bot was called into it. The task can go on without it. */
 export async function earlierTalk({ store, channel, signal, log }: Work, task: Task): Promise<Quote[]> {
-  if (!task.request.joinsTopic || !channel.readTopic) return [];
+  const { joinsTopic, messageId } = task.request;
+  if (!joinsTopic || messageId === undefined || !channel.readTopic) return [];
   const at = addressOf(await getConversation(store.db, task.conversationId));
   try {
     const within = AbortSignal.any([signal, AbortSignal.timeout(READ_TIMEOUT_MS)]);
-    return await channel.readTopic(at, task.request.messageId, MAX_MESSAGES, within);
+    return await channel.readTopic(at, messageId, MAX_MESSAGES, within);
   } catch (error) {
     signal.throwIfAborted();
     log.warn(`could not read the earlier messages of a topic: ${(error as Error).message}`);

@@ -13,22 +13,13 @@ import { saveQuestion } from "../store/records/questions.ts";
 import { addReply } from "../store/records/replies.ts";
 import type { Question, Task } from "../store/records/tasks.ts";
 import type { Tx } from "../store/store.ts";
-import { type Work, whileHeld } from "./work.ts";
+import { type Ending, type Work, whileHeld } from "./work.ts";
 
 export const ANSWER_BUTTONS = ":answer";
 
 const INPUT_LIFE_MS = 15 * 60_000;
 /** A button names its question, so it may come late. */
 const BUTTON_LIFE_MS = 24 * 3_600_000;
-
-/** How a task ends, as the person will see it. */
-export interface Ending {
-  readonly state: "done" | "asked" | "failed";
-  readonly markdown: string;
-  readonly question?: Question;
-  /** What the agent returned and was given, if one ran. */
-  readonly run?: RunOutcome & { readonly fileIds: readonly number[] };
-}
 
 export function refusal(markdown: string): Ending {
   return { state: "failed", markdown };
@@ -86,10 +77,10 @@ export async function commitEnding(work: Work, ending: Ending, draftIds: readonl
         .execute();
     }
     await endTask(tx, task, state, run?.result);
-    for (const change of work.atEnd) await change(tx);
     const choices = question && (await ask(tx, task, question, run?.options ?? []));
     const to = { conversationId: task.conversationId, taskId: task.id };
-    await addReply(tx, to, { markdown, choices, replyTo: task.request.replyTo, replaces: draftIds });
+    if (markdown !== "" || draftIds.length > 0)
+      await addReply(tx, to, { markdown, choices, replyTo: task.request.replyTo, replaces: draftIds });
     for (const file of files) {
       const name = safeName(file.name);
       const kept = { name, given_name: name, media_type: file.mediaType, bytes: file.bytes };
@@ -102,6 +93,7 @@ export async function commitEnding(work: Work, ending: Ending, draftIds: readonl
       });
       await addReply(tx, to, { file: { ...file, name, path: relative(store.dir, file.path) } });
     }
+    for (const change of work.atEnd) await change(tx);
   });
 }
 

@@ -6,8 +6,9 @@ import { addressOf, getConversation } from "../store/records/conversations.ts";
 import { removeDraft } from "../store/records/replies.ts";
 import { isPassing } from "../store/sqlite.ts";
 import { attempt } from "./attempt.ts";
-import { commitEnding, type Ending, refusal } from "./ending.ts";
+import { commitEnding, refusal } from "./ending.ts";
 import { Progress } from "./progress.ts";
+import type { Ending } from "./work.ts";
 import { ClaimLost, type TaskParts, type Work } from "./work.ts";
 
 /** A task that was under way at this many crashes may be their cause. */
@@ -23,10 +24,15 @@ export async function perform(parts: TaskParts, claim: Claim, signal: AbortSigna
   const work: Work = { ...parts, claim, channel, signal, atEnd: [], log: parts.log.child({ task: task.id }) };
   const to = addressOf(await getConversation(work.store.db, task.conversationId));
   const draft = openDraft(work, to);
-  const endActivity = showActivity(work, to);
-  const progress = new Progress(draft);
+  // A firing may have nothing to say, and a goal's check is no work that anyone waits for.
+  const { automatic } = task.request;
+  const isQuiet = automatic?.scheduleId !== undefined || automatic?.step === "check";
+  const endActivity = isQuiet ? undefined : showActivity(work, to);
+  const progress = isQuiet ? undefined : new Progress(draft);
   try {
-    const ending = await endingAfter(work, () => attempt(work, (event) => progress.take(event)));
+    const run = async (): Promise<Ending> =>
+      (await parts.planner.intercept(work)) ?? attempt(work, (event) => progress?.take(event));
+    const ending = parts.planner.follow(work, await endingAfter(work, run));
     await commitEnding(work, ending, await draft.close());
     const { agent, exec_time_ms, ...result } = ending.run?.result ?? {};
     const error = "error" in result ? result.error : undefined;
@@ -34,8 +40,8 @@ export async function perform(parts: TaskParts, claim: Claim, signal: AbortSigna
   } catch (error) {
     if (!(error instanceof ClaimLost)) throw error;
   } finally {
-    endActivity();
-    progress.end();
+    endActivity?.();
+    progress?.end();
     await draft.close();
   }
 }

@@ -5,7 +5,8 @@ import { type Work, whileHeld } from "./work.ts";
 
 export function sessionOf(work: Work, task: Task): Session {
   const { id: taskId, threadId, conversationId, person, request } = task;
-  return {
+  const session: Session = {
+    isUnattended: request.automatic?.scheduleId !== undefined,
     store: work.store,
     threadId,
     conversationId,
@@ -20,4 +21,5 @@ export function sessionOf(work: Work, task: Task): Session {
     atEnd: (change) => work.atEnd.push(change),
     notify: (tx, markdown) => addReply(tx, { conversationId, taskId }, { markdown }),
   };
+  return { ...session, tools: work.config.models.length > 0 ? work.planner.toolsFor(session, task) : [] };
 }

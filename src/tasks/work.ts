@@ -1,11 +1,14 @@
 import type { Logger } from "pino";
 import type { Config } from "../config/schema.ts";
 import type { Channel } from "../contract/channel.ts";
+import type { RunOutcome } from "../contract/run.ts";
+import type { Tool } from "../contract/tool.ts";
 import type { Outbox } from "../delivery/outbox.ts";
 import type { Registry } from "../registry/registry.ts";
 import type { RunAgent } from "../runners/context.ts";
 import { type Claim, heldTask } from "../scheduler/claims.ts";
-import type { Task } from "../store/records/tasks.ts";
+import type { Question, Task } from "../store/records/tasks.ts";
+import type { Session } from "../store/session.ts";
 import type { Store, Tx } from "../store/store.ts";
 
 export interface TaskParts {
@@ -15,7 +18,17 @@ export interface TaskParts {
   readonly channels: ReadonlyMap<string, Channel>;
   readonly outbox: Outbox;
   readonly runAgent: RunAgent;
+  readonly planner: Planner;
   readonly log: Logger;
+}
+
+/** Schedules and goals, which sit above this layer. */
+export interface Planner {
+  toolsFor(session: Session, task: Task): Tool[];
+  /** Ends a task of the bridge's own making that needs no agent. Undefined for every other. */
+  intercept(work: Work): Promise<Ending | undefined>;
+  /** Adds what follows from an ending, and returns it as the chat should see it. */
+  follow(work: Work, ending: Ending): Ending;
 }
 
 /** One attempt at a claimed task. Its `log` carries the task's id. */
@@ -39,4 +52,13 @@ export function whileHeld<T>({ store, claim, signal }: Work, change: (tx: Tx, ta
     if (!task) throw new ClaimLost();
     return change(tx, task);
   }, signal);
+}
+
+/** How a task ends, as the person will see it. */
+export interface Ending {
+  readonly state: "done" | "asked" | "failed";
+  readonly markdown: string;
+  readonly question?: Question;
+  /** What the agent returned and was given, if one ran. */
+  readonly run?: RunOutcome & { readonly fileIds: readonly number[] };
 }

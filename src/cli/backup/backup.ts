@@ -53,7 +53,7 @@ export async function isBackup(file: string): Promise<boolean> {
 }
 
 async function fill(archive: Db, store: Store): Promise<number> {
-  await sql`pragma journal_mode = off`.execute(archive);
+  await sql`pragma journal_mode = delete`.execute(archive);
   return archive.transaction().execute(async (to) => {
     await migrate(to);
     await store.snapshot(async (from) => copyRows(from, to, { tasks: await secretRemover(from) }));

@@ -12,6 +12,7 @@ const KEYS: { readonly [Name in Table]: readonly (keyof Tables[Name] & string)[]
   held: ["id"],
   threads: ["id"],
   steps: ["thread_id", "position"],
+  schedules: ["id"],
   memories: ["id"],
   usage: ["day", "person", "model"],
   tasks: ["id"],

@@ -33,7 +33,7 @@ export async function toolsOf(run: LlmRun, agent: LlmAgent, runSubagent?: RunSub
     ...(await run.mcp.toolsFor({ person: session.person, isOwner: request.isOwner })),
   ];
   const leading = runSubagent && [
-    askClarification(),
+    ...(session.isUnattended ? [] : [askClarification()]),
     writeTodos((todos) => emit({ type: "todos", todos })),
     task((prompt, name, signal) => {
       const named = others.find((other) => other.name === name && other.approval !== "ask");
@@ -49,7 +49,7 @@ export async function toolsOf(run: LlmRun, agent: LlmAgent, runSubagent?: RunSub
     return runSubagent ? [subagentTool(run, other, runSubagent)] : [];
   });
   // A later entry wins, so no agent or server takes the place of a built-in tool.
-  const all = [...ofAgents, ...own].filter((tool) => runSubagent || !tool.needsApproval);
+  const all = [...ofAgents, ...own].filter((tool) => (runSubagent && !session.isUnattended) || !tool.needsApproval);
   return new Map(all.map((tool) => [tool.name, tool]));
 }
 

@@ -55,6 +55,7 @@ export async function first({ schema }: Kysely<unknown>): Promise<void> {
       .addColumn("tokens", "bigint", counter)
       .addColumn("summary", "text")
       .addColumn("history_from", "integer", counter)
+      .addColumn("goal", "text")
       .addColumn("sent_outputs", "text")
       .addColumn("created_at", "bigint", required),
     index("threads", "conversation_id"),
@@ -68,6 +69,19 @@ export async function first({ schema }: Kysely<unknown>): Promise<void> {
       .addColumn("said", "text", required)
       .addColumn("created_at", "bigint", required)
       .addPrimaryKeyConstraint("steps_key", ["thread_id", "position"]),
+    numbered("schedules")
+      .addColumn("person", "text", required)
+      .addColumn("conversation_id", "integer", required)
+      .addColumn("plan", "text", required)
+      .addColumn("state", "text", required)
+      .addColumn("next_at", "bigint")
+      .addColumn("runs", "integer", counter)
+      .addColumn("failures", "integer", counter)
+      .addColumn("last_task_id", "integer")
+      .addColumn("last_result", "text"),
+    index("schedules", "next_at"),
+    index("schedules", "person"),
+    index("schedules", "conversation_id"),
     numbered("memories").addColumn("person", "text", required).addColumn("fact", "text", required),
     index("memories", "person"),
     schema
@@ -89,6 +103,7 @@ export async function first({ schema }: Kysely<unknown>): Promise<void> {
       .addColumn("file_ids", "text")
       .addColumn("answers", "text")
       .addColumn("is_erased", "integer", counter)
+      .addColumn("is_automatic", "integer", required)
       .addColumn("holder", "text")
       .addColumn("attempts", "integer", counter)
       .addColumn("draft_ids", "text")

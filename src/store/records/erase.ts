@@ -1,5 +1,7 @@
 import { threadPath } from "../folders.ts";
 import type { Tx } from "../store.ts";
+import { expiring } from "./expiring.ts";
+import { goalOf, setGoal } from "./goals.ts";
 import { dayOf } from "./usage.ts";
 
 const OF_TASKS = ["replies", "runs"] as const;
@@ -36,11 +38,13 @@ export async function erasePerson(tx: Tx, person: string): Promise<void> {
   const files = await db.deleteFrom("files").where("person", "=", person).returningAll().execute();
   for (const threadId of new Set(tasks.map((task) => task.thread_id))) {
     await db.deleteFrom("steps").where("thread_id", "=", threadId).where("person", "=", person).execute();
+    if ((await goalOf(db, threadId))?.person === person) await setGoal(tx, threadId, undefined);
     // The summary may tell what they said. Others' steps come back in its place, until they are summarised again.
     await db.updateTable("threads").set({ summary: null, history_from: 0 }).where("id", "=", threadId).execute();
   }
-  for (const table of ["questions", "memories"] as const)
+  for (const table of ["questions", "memories", "schedules"] as const)
     await db.deleteFrom(table).where("person", "=", person).execute();
+  await expiring(tx, "timezone").delete(person);
   // The count that today's budget rests on stays, whichever time zone the day is in.
   await db
     .deleteFrom("usage")

@@ -20,7 +20,7 @@ export function formerChat(tx: Tx, channel: string, chat: string): Promise<strin
 
 /** A message from the new chat came before the news of the move. The older conversation goes on, with both's rows. */
 async function merge({ db, signal }: Tx, keptId: number, droppedId: number): Promise<void> {
-  for (const table of ["threads", "tasks", "replies", "held"] as const) {
+  for (const table of ["threads", "tasks", "replies", "held", "schedules"] as const) {
     await db.updateTable(table).set({ conversation_id: keptId }).where("conversation_id", "=", droppedId).execute();
   }
   const { chat } = await db

@@ -1,5 +1,5 @@
 import type { AgentResult } from "../../contract/agent.ts";
-import type { Attachment, MessageId, Quote } from "../../contract/incoming.ts";
+import type { Attachment, MessageId, Quote, Sender } from "../../contract/incoming.ts";
 import type { Errand } from "../session.ts";
 import type { Tx } from "../store.ts";
 import type { Db, Row } from "../tables.ts";
@@ -9,7 +9,7 @@ export interface TaskRequest {
   readonly text: string;
   readonly attachments: readonly Attachment[];
   readonly quote?: Quote;
-  readonly messageId: MessageId;
+  readonly messageId?: MessageId;
   /** It came from a command menu, so the chat has no such message. */
   readonly isNative?: boolean;
   /** What was said earlier in its topic comes with it. */
@@ -27,6 +27,19 @@ export interface TaskRequest {
   readonly pressed?: number;
   readonly model?: string;
   readonly errand?: Errand;
+  /** What the platform said of the sender, which their access may rest on. */
+  readonly standing?: Pick<Sender, "groups" | "isOutsider">;
+  readonly automatic?: Automatic;
+}
+
+/** A task of the bridge's own making: a schedule's firing, or a link in the work toward a goal. */
+export interface Automatic {
+  readonly step: "remind" | "work" | "check";
+  readonly scheduleId?: number;
+  readonly lateMs?: number;
+  readonly continuations?: number;
+  /** What the run before the last check said and did. */
+  readonly lastProgress?: string;
 }
 
 /** What a run that asked left for the run that gets the answer. */
@@ -77,6 +90,7 @@ export async function addTask({ db, nowMs, signal }: Tx, task: NewTask): Promise
       request: JSON.stringify(task.request),
       file_ids: task.fileIds ? JSON.stringify(task.fileIds) : null,
       answers: task.answers ? JSON.stringify(task.answers) : null,
+      is_automatic: task.request.automatic ? 1 : 0,
       received_at: nowMs,
     })
     .returning("id")
@@ -111,7 +125,7 @@ export async function countQueued(db: Db, threadId: string): Promise<number> {
   return count;
 }
 
-/** A person's latest task in a thread, leaving out those that carried a secret. */
+/** A person's latest task in a thread, leaving out those that carried a secret or that the bridge made. */
 export async function latestTask(db: Db, threadId: string, person: string): Promise<Task | undefined> {
   const row = await db
     .selectFrom("tasks")
@@ -119,6 +133,7 @@ export async function latestTask(db: Db, threadId: string, person: string): Prom
     .where("thread_id", "=", threadId)
     .where("person", "=", person)
     .where("is_erased", "=", 0)
+    .where("is_automatic", "=", 0)
     .orderBy("id", "desc")
     .limit(1)
     .executeTakeFirst();

@@ -1,0 +1,27 @@
+import { say } from "../../messages/en.ts";
+import { modelOfThread } from "../../router/choose.ts";
+import { findThread } from "../../router/threads.ts";
+import { answer } from "../../router/turn.ts";
+import { describe } from "../../schedules/describe.ts";
+import { create, zoneOf } from "../../schedules/manage.ts";
+import { parseSchedule } from "../../schedules/time/parse.ts";
+import type { Command } from "../command.ts";
+import { asActor } from "./actor.ts";
+
+export const schedule: Command = {
+  name: "schedule",
+  description: say.schedule.about,
+  usage: "WHEN TEXT",
+  async run(call) {
+    const { tx, message, isDirect, config, conversation } = call;
+    const markdown = await asActor(call, async (actor) => {
+      const zone = await zoneOf(actor);
+      const { text: prompt, ...timing } = parseSchedule(call.args, { nowMs: tx.nowMs, zone });
+      const model = modelOfThread(call, await findThread(call))?.name;
+      const made = await create(actor, { ...timing, zone, prompt, model, sender: message.sender, isDirect });
+      const isServed = Object.hasOwn(config.channels, conversation.channel);
+      return (await describe(tx.db, made)) + (isServed ? "" : say.schedule.onlyWhileOpen);
+    });
+    await answer(call, markdown);
+  },
+};

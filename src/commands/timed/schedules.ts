@@ -1,0 +1,45 @@
+import { say } from "../../messages/en.ts";
+import { answer } from "../../router/turn.ts";
+import { describe } from "../../schedules/describe.ts";
+import { type Action, act, changeable, visibleSchedules } from "../../schedules/manage.ts";
+import { offerButtons } from "../../store/records/buttons.ts";
+import type { Command } from "../command.ts";
+import { actorOf, asActor } from "./actor.ts";
+
+const ACTIONS = {
+  active: ["run", "pause", "delete"],
+  paused: ["run", "resume", "delete"],
+  ended: ["run", "delete"],
+} as const;
+/** Three buttons each, within what every platform puts under one message. */
+const PER_MESSAGE = 5;
+
+export const schedules: Command = {
+  name: "schedules",
+  description: say.schedule.aboutList,
+  personal: true,
+
+  async run(call) {
+    const { tx, caller } = call;
+    const all = await visibleSchedules(actorOf(call));
+    if (all.length === 0) await answer(call, say.schedule.none);
+    for (let start = 0; start < all.length; start += PER_MESSAGE) {
+      const some = all.slice(start, start + PER_MESSAGE);
+      const described = [];
+      for (const one of some) described.push(await describe(tx.db, one));
+      const options = some
+        .filter(({ person }) => caller.isOwner || person === caller.person)
+        .flatMap(({ id, state }) =>
+          ACTIONS[state].map((action) => ({ label: say.schedule.button(action, id), value: `${action} ${id}` })),
+        );
+      const choices =
+        options.length > 0 ? await offerButtons(tx, { handler: this.name, person: caller.person, options }) : undefined;
+      await answer(call, described.join("\n\n"), { choices });
+    }
+  },
+
+  press(turn, value) {
+    const [action, id] = value.split(" ");
+    return asActor(turn, async (actor) => act(actor, action as Action, await changeable(actor, Number(id))));
+  },
+};

@@ -1,0 +1,22 @@
+import { say } from "../../messages/en.ts";
+import { literal } from "../../messages/escape.ts";
+import { answer } from "../../router/turn.ts";
+import { setZone, zoneOf } from "../../schedules/manage.ts";
+import { showTime } from "../../schedules/time/wall-clock.ts";
+import { findZone, nearestZone } from "../../schedules/time/zones.ts";
+import type { Command } from "../command.ts";
+import { actorOf } from "./actor.ts";
+
+export const timezone: Command = {
+  name: "timezone",
+  description: say.timezone.about,
+  usage: "[ZONE or CITY]",
+  personal: true,
+  async run(call) {
+    const { args, tx } = call;
+    const zone = args === "" ? await zoneOf(actorOf(call)) : findZone(args);
+    if (zone === undefined) return answer(call, literal(say.timezone.unknown(args, nearestZone(args))));
+    if (args !== "") await setZone(actorOf(call), zone);
+    await answer(call, say.timezone.current(zone, showTime(tx.nowMs, zone), args !== ""));
+  },
+};

@@ -1,0 +1,36 @@
+import { say } from "../messages/en.ts";
+import type { Schedule } from "../store/records/schedules.ts";
+import { findTask } from "../store/records/tasks.ts";
+import type { Db } from "../store/tables.ts";
+import { showTime } from "./time/wall-clock.ts";
+import { inWords, nextAfter } from "./time/when.ts";
+
+const RUNS_SHOWN = 3;
+
+/** A schedule in words, as Markdown: when, in which zone, its next runs and its latest result. */
+export async function describe(db: Db, schedule: Schedule): Promise<string> {
+  const { id, state, plan, runs, last_task_id, last_result } = schedule;
+  const { when, zone, endAtMs, maxRuns = Infinity } = plan;
+  const next: string[] = [];
+  let atMs = schedule.next_at ?? undefined;
+  while (atMs !== undefined && atMs <= (endAtMs ?? Infinity) && next.length < Math.min(RUNS_SHOWN, maxRuns - runs)) {
+    next.push(showTime(atMs, zone));
+    atMs = nextAfter(when, zone, atMs);
+  }
+  const task = last_task_id === null ? undefined : await findTask(db, last_task_id);
+  return say.schedule.described({
+    ...plan,
+    id,
+    state,
+    runs,
+    next: when.type === "once" ? [] : next,
+    words: inWords(when, zone),
+    end: endAtMs === undefined ? undefined : showTime(endAtMs, zone),
+    isReminder: plan.agent === undefined && !plan.prompt.startsWith("/"),
+    latest: task && {
+      state: task.state,
+      at: showTime(task.receivedAtMs, zone),
+      text: last_result ? JSON.parse(last_result) : "",
+    },
+  });
+}

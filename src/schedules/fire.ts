@@ -1,0 +1,129 @@
+// A firing is an ordinary task. It is stored in the transaction that moves its schedule on, so it happens exactly once.
+import { randomUUID } from "node:crypto";
+import type { IncomingMessage } from "../contract/incoming.ts";
+import { say } from "../messages/en.ts";
+import type { Caller, Offer } from "../router/turn.ts";
+import { addressOf, getConversation } from "../store/records/conversations.ts";
+import { addReply } from "../store/records/replies.ts";
+import { changeSchedule, findSchedules, type Schedule } from "../store/records/schedules.ts";
+import { addTask, findTask } from "../store/records/tasks.ts";
+import type { Tx } from "../store/store.ts";
+import { firingPrompt } from "./prompts.ts";
+import { targetOf } from "./target.ts";
+import { MINUTE_MS } from "./time/wall-clock.ts";
+import { nextAfter, ScheduleError } from "./time/when.ts";
+
+export interface FiringParts extends Offer {
+  /** The gate that every message passes. */
+  admit(
+    tx: Tx,
+    channel: string,
+    from: Pick<IncomingMessage, "sender" | "address" | "isDirect">,
+  ): Promise<Caller | undefined>;
+}
+
+const MAX_FAILURES = 3;
+/** The agent's name in the record of a firing that runs none. */
+const REMINDER = "reminder";
+
+export async function fire(tx: Tx, parts: FiringParts, schedule: Schedule): Promise<void> {
+  const { plan } = schedule;
+  const conversation = await getConversation(tx.db, schedule.conversation_id);
+  const caller = await parts.admit(tx, conversation.channel, { ...plan, address: addressOf(conversation) });
+  if (!caller) return void (await changeSchedule(tx, schedule, { state: "paused", next_at: null }));
+
+  // Counting from now, a long downtime costs one firing, however many were missed.
+  const nextMs = nextAfter(plan.when, plan.zone, tx.nowMs);
+  const lateMs = tx.nowMs - (schedule.next_at ?? tx.nowMs);
+  const isOver = tx.nowMs - MINUTE_MS > (plan.endAtMs ?? Infinity);
+  const overlaps = await isRunning(tx, schedule);
+  if (overlaps && plan.when.type === "once")
+    return void (await changeSchedule(tx, schedule, { next_at: tx.nowMs + MINUTE_MS }));
+  const fires = !isOver && !overlaps;
+  const runs = schedule.runs + Number(fires);
+  const goesOn = nextMs !== undefined && nextMs <= (plan.endAtMs ?? Infinity) && runs < (plan.maxRuns ?? Infinity);
+  const moved = await changeSchedule(tx, schedule, {
+    runs,
+    state: goesOn ? "active" : "ended",
+    next_at: goesOn ? nextMs : null,
+  });
+  if (!fires) return;
+  try {
+    await startFiring(tx, parts, moved, {
+      ...caller,
+      lateMs: plan.when.type === "once" && lateMs > MINUTE_MS ? lateMs : undefined,
+    });
+  } catch (error) {
+    if (!(error instanceof ScheduleError)) throw error;
+    await addReply(
+      tx,
+      { conversationId: conversation.id },
+      { markdown: say.schedule.couldNotRun(schedule.id, error.message) },
+    );
+    await recordOutcome(tx, schedule.id, false);
+  }
+}
+
+/** Whether the latest firing, with the work toward its goal, is still under way. */
+export async function isRunning({ db }: Tx, { last_task_id }: Schedule): Promise<boolean> {
+  const state = last_task_id === null ? undefined : (await findTask(db, last_task_id))?.state;
+  return state === "queued" || state === "running";
+}
+
+export async function startFiring(
+  tx: Tx,
+  offer: Offer,
+  schedule: Schedule,
+  how: { isOwner: boolean; lateMs?: number },
+): Promise<void> {
+  const { id: scheduleId, person, plan, conversation_id: conversationId } = schedule;
+  const { isOwner, lateMs } = how;
+  const { agent, text, errand } = targetOf(offer, plan, { person, isOwner });
+  const last = schedule.last_result === null ? undefined : JSON.parse(schedule.last_result);
+  const isModel = agent !== undefined && offer.registry.agent(agent)?.kind === "llm";
+  const last_task_id = await addTask(tx, {
+    threadId: await threadOf(tx, schedule),
+    conversationId,
+    channel: (await getConversation(tx.db, conversationId)).channel,
+    person,
+    agent: agent ?? REMINDER,
+    request: {
+      text: isModel ? firingPrompt(text, plan.goal, plan.threadId ? undefined : last) : text,
+      attachments: [],
+      senderName: plan.sender.name,
+      isOwner,
+      isDirect: plan.isDirect,
+      byCommand: true,
+      model: plan.model,
+      errand,
+      automatic: { step: agent === undefined ? "remind" : "work", scheduleId, lateMs },
+    },
+  });
+  await changeSchedule(tx, schedule, { last_task_id });
+}
+
+/** Three failed or unmet firings in a row pause a schedule. */
+export async function recordOutcome(tx: Tx, scheduleId: number, isGood: boolean): Promise<void> {
+  const [schedule] = await findSchedules(tx.db, { id: scheduleId });
+  if (!schedule) return;
+  const failures = isGood ? 0 : schedule.failures + 1;
+  const pauses = failures >= MAX_FAILURES && schedule.state === "active";
+  await changeSchedule(tx, schedule, pauses ? { failures, state: "paused", next_at: null } : { failures });
+  if (!pauses) return;
+  await addReply(
+    tx,
+    { conversationId: schedule.conversation_id },
+    { markdown: say.schedule.pausedByFailures(scheduleId, failures) },
+  );
+}
+
+/** A fresh thread is not the conversation's current one. A fixed thread that was deleted begins again, empty. */
+async function threadOf({ db, nowMs }: Tx, { plan, conversation_id }: Schedule): Promise<string> {
+  const id = plan.threadId ?? randomUUID();
+  await db
+    .insertInto("threads")
+    .values({ id, conversation_id, created_at: nowMs })
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+  return id;
+}

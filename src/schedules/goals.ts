@@ -1,0 +1,99 @@
+// Work toward a goal is a chain of ordinary tasks: a run, a check of it, and perhaps another run.
+import { say } from "../messages/en.ts";
+import { goalOf, setGoal } from "../store/records/goals.ts";
+import { changeSchedule, findSchedules, type Schedule } from "../store/records/schedules.ts";
+import { type Automatic, addTask, openTasks, type Task } from "../store/records/tasks.ts";
+import type { Tx } from "../store/store.ts";
+import type { Db } from "../store/tables.ts";
+import type { Ending, Work } from "../tasks/work.ts";
+import type { Verdict } from "./evaluator.ts";
+import { recordOutcome } from "./fire.ts";
+import { continuationPrompt } from "./prompts.ts";
+
+const MAX_CONTINUATIONS = 8;
+export const SILENT: Ending = { state: "done", markdown: "" };
+
+export type Next = "met" | "continue" | "blocked" | "no progress" | "exhausted";
+
+/** Only `goal_not_met_yet` goes on by itself. */
+export function decide({ verdict, progress }: Verdict, { continuations = 0, lastProgress }: Automatic): Next {
+  if (verdict === "met") return "met";
+  if (verdict !== "goal_not_met_yet") return "blocked";
+  if (progress === lastProgress) return "no progress";
+  return continuations < MAX_CONTINUATIONS ? "continue" : "exhausted";
+}
+
+/** Queues the next link of the chain, behind whatever the thread has waiting. A thread's goal has one chain. */
+export async function queueNext(tx: Tx, task: Task, automatic: Automatic, text = ""): Promise<void> {
+  const schedule = await scheduleOf(tx.db, automatic);
+  const isChained = (other: Task): boolean =>
+    other.request.automatic !== undefined && other.request.automatic.scheduleId === undefined;
+  if (!schedule && (await openTasks(tx.db, task.threadId)).some(isChained)) return;
+  const { senderName, isOwner, isDirect, model, standing } = task.request;
+  const request = { text, attachments: [], senderName, isOwner, isDirect, model, standing, byCommand: true, automatic };
+  const last_task_id = await addTask(tx, { ...task, request, fileIds: undefined, answers: undefined });
+  if (schedule) await changeSchedule(tx, schedule, { last_task_id });
+}
+
+/** A link steps aside for people's own messages, and ends if its goal is gone. Undefined if it may go ahead. */
+export async function giveWay(
+  { store, claim: { task }, atEnd }: Work,
+  automatic: Automatic,
+): Promise<Ending | undefined> {
+  const isWanted =
+    automatic.scheduleId === undefined ? await goalOf(store.db, task.threadId) : await scheduleOf(store.db, automatic);
+  if (!isWanted) return SILENT;
+  if ((await openTasks(store.db, task.threadId)).every(({ request }) => request.automatic)) return undefined;
+  atEnd.push((tx) => queueNext(tx, task, { ...automatic, step: "check" }));
+  return SILENT;
+}
+
+/** Judges the thread against its goal, or a firing against its schedule's goal and stop condition. */
+export async function check(work: Work, automatic: Automatic): Promise<Ending> {
+  const { store, claim, atEnd } = work;
+  const { task } = claim;
+  const { evaluate } = await import("./evaluator.ts");
+  const schedule = await scheduleOf(store.db, automatic);
+  const goal = schedule ? schedule.plan.goal : (await goalOf(store.db, task.threadId))?.text;
+  const verdict = goal === undefined ? undefined : await evaluate(work, goal);
+  const next = verdict && decide(verdict, automatic);
+  const said = goal !== undefined && verdict && next ? [say.goal.outcome(next, goal, verdict, MAX_CONTINUATIONS)] : [];
+
+  if (!schedule && verdict) atEnd.push((tx) => noteVerdict(tx, task.threadId, goal, verdict));
+  if (goal !== undefined && verdict && next === "continue") {
+    const further = {
+      ...automatic,
+      step: "work",
+      continuations: (automatic.continuations ?? 0) + 1,
+      lastProgress: verdict.progress,
+    } as const;
+    atEnd.push((tx) => queueNext(tx, task, further, continuationPrompt(goal, verdict.reason)));
+    return SILENT;
+  }
+  if (schedule) {
+    const { stopWhen } = schedule.plan;
+    const stops = stopWhen !== undefined && (await evaluate(work, stopWhen)).verdict === "met";
+    if (stops) {
+      atEnd.push((tx) => changeSchedule(tx, schedule, { state: "ended", next_at: null }));
+      said.push(say.schedule.stopped(schedule.id, stopWhen));
+    }
+    atEnd.push((tx) => recordOutcome(tx, schedule.id, next === undefined || next === "met"));
+  }
+  return { state: "done", markdown: said.join("\n\n") };
+}
+
+/** A met goal is cleared. One that was replaced meanwhile is left alone. */
+async function noteVerdict(
+  tx: Tx,
+  threadId: string,
+  judged: string | undefined,
+  { verdict, reason }: Verdict,
+): Promise<void> {
+  const goal = await goalOf(tx.db, threadId);
+  if (goal && goal.text === judged)
+    await setGoal(tx, threadId, verdict === "met" ? undefined : { ...goal, note: reason });
+}
+
+export async function scheduleOf(db: Db, automatic?: Automatic): Promise<Schedule | undefined> {
+  return automatic?.scheduleId === undefined ? undefined : (await findSchedules(db, { id: automatic.scheduleId }))[0];
+}

@@ -1,0 +1,119 @@
+// Making and changing schedules, for the commands and the model's tool alike.
+import { say } from "../messages/en.ts";
+import type { Offer } from "../router/turn.ts";
+import { expiring } from "../store/records/expiring.ts";
+import {
+  addSchedule,
+  changeSchedule,
+  dropSchedule,
+  findSchedules,
+  type Plan,
+  type Schedule,
+} from "../store/records/schedules.ts";
+import type { Tx } from "../store/store.ts";
+import { isRunning, startFiring } from "./fire.ts";
+import { targetOf } from "./target.ts";
+import { DAY_MS, showTime } from "./time/wall-clock.ts";
+import { isMoreThanHourly, nextAfter, ScheduleError } from "./time/when.ts";
+
+/** A person, in the conversation where they act. */
+export interface Actor extends Offer {
+  readonly tx: Tx;
+  readonly person: string;
+  readonly isOwner: boolean;
+  readonly isDirect: boolean;
+  readonly conversationId: number;
+}
+
+export type Action = "run" | "pause" | "resume" | "delete";
+
+const MAX_PER_PERSON = 20;
+const MAX_ENDED_KEPT = 5;
+const MAX_TEXT_CHARS = 4000;
+const MAX_AHEAD_MS = 10 * 366 * DAY_MS;
+
+export async function zoneOf({ tx, person, config }: Pick<Actor, "tx" | "person" | "config">): Promise<string> {
+  return (await expiring<string>(tx, "timezone").get(person)) ?? config.timezone;
+}
+
+export async function setZone({ tx, person }: Actor, zone: string): Promise<void> {
+  await expiring<string>(tx, "timezone").set(person, zone);
+}
+
+/** In a direct chat, all of a person's own. In a group, only those of that conversation. */
+export function visibleSchedules({ tx, isDirect, person, conversationId }: Actor, id?: number): Promise<Schedule[]> {
+  return findSchedules(tx.db, isDirect ? { id, person } : { id, conversation_id: conversationId });
+}
+
+/** The destination and the owner are fixed here, for good. */
+export async function create(actor: Actor, plan: Plan): Promise<Schedule> {
+  const { tx, person, conversationId } = actor;
+  const next_at = firstFiring(actor, plan);
+  const own = await needRoom(actor, person);
+  for (const old of own.filter(({ state }) => state === "ended").slice(0, -MAX_ENDED_KEPT))
+    await dropSchedule(tx, old.id);
+  return addSchedule(tx, { person, conversation_id: conversationId, plan, next_at });
+}
+
+export async function update(actor: Actor, schedule: Schedule, plan: Plan): Promise<Schedule> {
+  const next_at = firstFiring(actor, plan);
+  if (schedule.state === "paused") return changeSchedule(actor.tx, schedule, { plan });
+  if (schedule.state === "ended") await needRoom(actor, schedule.person);
+  const isAnew = schedule.state === "ended" || plan.maxRuns !== schedule.plan.maxRuns;
+  return changeSchedule(actor.tx, schedule, { plan, next_at, state: "active", runs: isAnew ? 0 : schedule.runs });
+}
+
+/** Only its own person, or an owner, may change a schedule. */
+export async function changeable(actor: Actor, id: number): Promise<Schedule> {
+  const [schedule] = await visibleSchedules(actor, id);
+  if (!schedule) throw new ScheduleError(say.schedule.unknown(id));
+  if (schedule.person !== actor.person && !actor.isOwner) throw new ScheduleError(say.schedule.notYours(id));
+  return schedule;
+}
+
+/** Returns the Markdown that says what was done. */
+export async function act(actor: Actor, action: Action, schedule: Schedule): Promise<string> {
+  const { tx } = actor;
+  const { id, plan, state } = schedule;
+  if (action === "delete") {
+    await dropSchedule(tx, id);
+  } else if (action === "run") {
+    if (await isRunning(tx, schedule)) throw new ScheduleError(say.schedule.stillRunning(id));
+    await startFiring(tx, actor, schedule, { isOwner: schedule.person === actor.person && actor.isOwner });
+  } else if (state === "ended") {
+    throw new ScheduleError(say.schedule.hasEnded(id));
+  } else if (action === "pause") {
+    await changeSchedule(tx, schedule, { state: "paused", next_at: null });
+  } else {
+    // Resuming makes up for no missed run, but a one-off whose time has passed is still owed.
+    const next_at = plan.when.type === "once" ? plan.when.atMs : firstFiring(actor, plan);
+    await changeSchedule(tx, schedule, { state: "active", next_at, failures: 0 });
+  }
+  return say.schedule.acted(action, id, plan.prompt);
+}
+
+async function needRoom({ tx }: Actor, person: string): Promise<Schedule[]> {
+  const own = await findSchedules(tx.db, { person });
+  if (own.filter(({ state }) => state !== "ended").length < MAX_PER_PERSON) return own;
+  throw new ScheduleError(say.schedule.tooMany(MAX_PER_PERSON));
+}
+
+/** Checks a plan, and says when it would first fire. */
+function firstFiring(actor: Actor, plan: Plan): number {
+  const { nowMs } = actor.tx;
+  const { when, zone, prompt, maxRuns, endAtMs, goal = "", stopWhen = "" } = plan;
+  const refuse = (message: string): never => {
+    throw new ScheduleError(message);
+  };
+  if (prompt.trim() === "" || maxRuns === 0 || (when.type === "every" && when.seconds < 1)) refuse(say.schedule.usage);
+  if ([prompt, goal, stopWhen].some((text) => text.length > MAX_TEXT_CHARS))
+    refuse(say.schedule.tooLong(MAX_TEXT_CHARS));
+  targetOf(actor, plan, actor);
+  const atMs =
+    nextAfter(when, zone, nowMs) ??
+    refuse(when.type === "once" ? say.schedule.past(showTime(nowMs, zone), zone) : say.schedule.never);
+  if (Math.max(atMs, endAtMs ?? 0) > nowMs + MAX_AHEAD_MS) refuse(say.schedule.tooFar);
+  if (endAtMs !== undefined && endAtMs < atMs) refuse(say.schedule.endsTooSoon(showTime(atMs, zone)));
+  if (maxRuns === undefined && endAtMs === undefined && isMoreThanHourly(when, nowMs)) refuse(say.schedule.needsEnd);
+  return atMs;
+}

@@ -1,0 +1,77 @@
+// Where schedules and goals meet the running of a task.
+import { say } from "../messages/en.ts";
+import { clip } from "../messages/format.ts";
+import type { Offer } from "../router/turn.ts";
+import { goalOf } from "../store/records/goals.ts";
+import { addReply } from "../store/records/replies.ts";
+import { changeSchedule } from "../store/records/schedules.ts";
+import type { Automatic, Task } from "../store/records/tasks.ts";
+import type { Tx } from "../store/store.ts";
+import type { Ending, Planner, Work } from "../tasks/work.ts";
+import { recordOutcome } from "./fire.ts";
+import { check, giveWay, queueNext, scheduleOf } from "./goals.ts";
+import { SILENCE } from "./prompts.ts";
+import { scheduleTask } from "./tool.ts";
+
+const MAX_KEPT_CHARS = 4000;
+const IS_SILENCE = new RegExp(`^\\W*${SILENCE}\\W*$`);
+
+export function createPlanner(offer: Offer): Planner {
+  return {
+    toolsFor: (session, task) => (task.request.automatic ? [] : [scheduleTask({ ...offer, session, task })]),
+
+    async intercept(work) {
+      const { automatic, text } = work.claim.task.request;
+      if (automatic?.step === "remind") return { state: "done", markdown: say.schedule.reminder(text) };
+      if (!automatic || (automatic.step === "work" && !automatic.continuations)) return undefined;
+      return (await giveWay(work, automatic)) ?? (automatic.step === "check" ? check(work, automatic) : undefined);
+    },
+
+    follow(work, ending) {
+      const { automatic } = work.claim.task.request;
+      // A check, or a link that gave way, has said all that follows from it.
+      if (automatic && automatic.step !== "remind" && ending.state === "done" && !ending.run) return ending;
+      if (automatic?.scheduleId !== undefined) return followFiring(work, ending, automatic, automatic.scheduleId);
+      if (isModelRun(work, ending)) work.atEnd.push((tx) => followInThread(tx, work.claim.task, ending));
+      return ending;
+    },
+  };
+}
+
+async function followInThread(tx: Tx, task: Task, { state }: Ending): Promise<void> {
+  const goal = await goalOf(tx.db, task.threadId);
+  // A question says for itself why work has stopped, and its answer brings the next check.
+  if (goal?.person !== task.person || state === "asked" || task.request.errand?.type === "compact") return;
+  if (state === "done") return queueNext(tx, task, { ...task.request.automatic, step: "check" });
+  const markdown = say.goal.outcome("blocked", goal.text, { verdict: "run_failed", reason: "" }, 0);
+  await addReply(tx, { conversationId: task.conversationId, taskId: task.id }, { markdown });
+}
+
+function followFiring(work: Work, given: Ending, automatic: Automatic, scheduleId: number): Ending {
+  const { task } = work.claim;
+  const ending: Ending =
+    given.state === "asked"
+      ? { state: "failed", markdown: say.schedule.asked(given.question?.agent ?? ""), run: given.run }
+      : given;
+  const said = ending.markdown === say.run.done || IS_SILENCE.test(ending.markdown) ? "" : ending.markdown;
+  work.atEnd.push(async (tx) => {
+    const schedule = await scheduleOf(tx.db, automatic);
+    if (!schedule) return;
+    if (said !== "" && ending.state === "done") {
+      await changeSchedule(tx, schedule, { last_result: JSON.stringify(clip(said, MAX_KEPT_CHARS)) });
+    }
+    const isJudged = (schedule.plan.goal ?? schedule.plan.stopWhen) !== undefined && isModelRun(work, ending);
+    if (isJudged && ending.state === "done")
+      await queueNext(tx, task, { ...automatic, step: "check", lateMs: undefined });
+    else await recordOutcome(tx, scheduleId, ending.state === "done");
+  });
+  if (said === "" && !ending.run?.files.length) return { ...ending, markdown: "" };
+  return {
+    ...ending,
+    markdown: say.schedule.fired(automatic.step === "remind" ? undefined : scheduleId, said, automatic.lateMs),
+  };
+}
+
+function isModelRun({ registry }: Work, { run }: Ending): boolean {
+  return run !== undefined && registry.agent(run.result.agent)?.kind === "llm";
+}

@@ -1,0 +1,31 @@
+import { isInAudience } from "../config/audience.ts";
+import { say } from "../messages/en.ts";
+import { LEAD_AGENT } from "../registry/calls.ts";
+import type { Offer } from "../router/turn.ts";
+import { splitPerson } from "../store/records/conversations.ts";
+import type { Plan } from "../store/records/schedules.ts";
+import type { Errand } from "../store/session.ts";
+import { ScheduleError } from "./time/when.ts";
+
+interface Target {
+  /** Left out for a reminder. */
+  readonly agent?: string;
+  readonly text: string;
+  readonly errand?: Errand;
+}
+
+/** What a plan's prompt runs. It may begin with the command of an agent or a skill, never with a built-in one. */
+export function targetOf({ config, registry }: Offer, plan: Plan, asker: { person: string; isOwner: boolean }): Target {
+  const [, typed, text = ""] = /^\/([\w-]+)(?:\s+([\s\S]*))?$/.exec(plan.prompt.trim()) ?? [];
+  if (typed === undefined) return { agent: plan.agent, text: plan.prompt };
+  const name = typed.toLowerCase();
+  const agent = registry.agents().find(({ chatCommand }) => chatCommand === name);
+  const skill = registry.skills().find((known) => known.name.toLowerCase() === name);
+  const isReserved =
+    config.channels[splitPerson(asker.person).channel]?.owner_commands.includes(name) && !asker.isOwner;
+  if (isReserved || (agent && !isInAudience(agent.allowedUsers, asker)))
+    throw new ScheduleError(say.schedule.notAllowed(name));
+  if (agent) return { agent: agent.name, text };
+  if (skill) return { agent: plan.agent ?? LEAD_AGENT, text, errand: { type: "skill", name: skill.name } };
+  throw new ScheduleError(say.schedule.notRunnable(name));
+}

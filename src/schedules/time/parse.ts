@@ -1,0 +1,123 @@
+// Times as people type them.
+import { say } from "../../messages/en.ts";
+import type { When } from "../../store/records/schedules.ts";
+import { DAY_MS, HOUR_MS, instantOf, MINUTE_MS, wallOf } from "./wall-clock.ts";
+import { ScheduleError } from "./when.ts";
+
+export interface Now {
+  readonly nowMs: number;
+  readonly zone: string;
+}
+
+const UNIT_MS: Readonly<Record<string, number>> = { s: 1000, m: MINUTE_MS, h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS };
+const DAYS = ["sun", "mon", "tue", "wed", "thu", "fri", "sat"];
+const DAY_FIELDS: Readonly<Record<string, string>> = { day: "*", weekday: "1-5", weekend: "0,6" };
+
+const AMOUNT = String.raw`(\d{1,9}(?:[.,]\d+)?) ?(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:ours?|rs?)?|d(?:ays?)?|w(?:eeks?)?)(?![a-z])`;
+const SPAN = `(?:${AMOUNT}(?: ?${AMOUNT})*)`;
+const CLOCK = String.raw`(?<hour>\d\d?)(?:[:.](?<minute>\d\d)(?::(?<second>\d\d)(?:\.\d+)?)?)? ?(?<half>[ap]m)?`;
+const DATE = String.raw`(?<date>\d{4}-\d\d-\d\d|today|tomorrow)`;
+const OFFSET = String.raw`(?<offset>z|[+-]\d\d:?\d\d)?`;
+const DAY_NAME = "day|weekday|weekend|(?:sun|mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?)(?:day)?";
+
+const lead = (pattern: string): RegExp => new RegExp(`^(?:${pattern})[,:]?(?:\\s+|$)`, "i");
+const QUOTED = /^["“”„«'‘`]([^"“”»'’`]+)["“”»'’`]\s*/;
+const BARE_CRON = lead(String.raw`(?<line>(?:[\d*][\d*/,-]* +){3}[\w*/,-]+ +[\w*/,#-]+|@\w+)`);
+const IN = lead(`in (?<span>${SPAN})`);
+const EVERY = lead(`every (?<span>${SPAN}|minute|hour)|(?<hourly>hourly)`);
+const EVERY_DAY = lead(`(?:every (?<day>${DAY_NAME})|daily)(?: at)? ${CLOCK}`);
+const AT = lead(`(?:(?:at |on )?${DATE}(?:t| at | )|at |(?=\\d\\d?(?::| ?[ap]m)))${CLOCK}${OFFSET}`);
+const DAY_ONLY = lead(DATE);
+const TIMES = lead(String.raw`(?<count>\d{1,9}) times`);
+const FOR = lead(`for (?<span>${SPAN})`);
+
+/** Reads `WHEN [END] TEXT`. */
+export function parseSchedule(
+  typed: string,
+  now: Now,
+): { when: When; maxRuns?: number; endAtMs?: number; text: string } {
+  const [when, rest] = takeWhen(typed.trim(), now);
+  if (when.type === "once") return { when, text: rest };
+  const [times, span] = [TIMES.exec(rest), FOR.exec(rest)];
+  if (times) return { when, maxRuns: Number(times.groups?.count), text: after(times) };
+  if (span) return { when, endAtMs: now.nowMs + spanMs(span.groups?.span), text: after(span) };
+  const until = /^until /i.test(rest) ? takeMoment(rest.slice("until ".length), now, true) : undefined;
+  return { when, endAtMs: until?.[0], text: until?.[1] ?? rest };
+}
+
+/** One moment and nothing else. As an end, a bare date means the whole of that day. */
+export function parseMoment(typed: string, now: Now, isEnd = false): number {
+  const [atMs, rest] = takeMoment(typed.trim(), now, isEnd) ?? [];
+  if (atMs === undefined || rest !== "") throw new ScheduleError(say.schedule.badTime(typed));
+  return atMs;
+}
+
+function takeWhen(text: string, now: Now): [When, string] {
+  const quoted = QUOTED.exec(text);
+  if (quoted) {
+    const inside = (quoted[1] ?? "").trim();
+    const isWords = /^(in|at|on|every|daily|hourly|today|tomorrow)\b|^\d{4}-|^\d\d?:/i.test(inside);
+    return [isWords ? takeWhen(inside, now)[0] : { type: "cron", line: inside }, after(quoted)];
+  }
+  const [cron, daily, every] = [BARE_CRON.exec(text), EVERY_DAY.exec(text), EVERY.exec(text)];
+  if (cron) return [{ type: "cron", line: cron.groups?.line ?? "" }, after(cron)];
+  if (daily) {
+    const clock = new Date(clockMs(daily));
+    const day = daily.groups?.day?.toLowerCase() ?? "day";
+    const line = `${clock.getUTCMinutes()} ${clock.getUTCHours()} * * ${DAY_FIELDS[day] ?? DAYS.indexOf(day.slice(0, 3))}`;
+    return [{ type: "cron", line }, after(daily)];
+  }
+  if (every) {
+    const span = (every.groups?.span ?? "hour").replace(/^(?=\D)/, "1");
+    return [{ type: "every", seconds: Math.round(spanMs(span) / 1000), fromMs: now.nowMs }, after(every)];
+  }
+  const moment = takeMoment(text, now, false);
+  if (!moment) throw new ScheduleError(say.schedule.usage);
+  return [{ type: "once", atMs: moment[0] }, moment[1]];
+}
+
+function takeMoment(text: string, { nowMs, zone }: Now, isEnd: boolean): [number, string] | undefined {
+  const span = IN.exec(text);
+  if (span) return [nowMs + spanMs(span.groups?.span), after(span)];
+  const match = AT.exec(text) ?? (isEnd ? DAY_ONLY.exec(text) : null);
+  if (!match) return undefined;
+  const { date, hour, offset } = match.groups ?? {};
+  const wallNowMs = wallOf(nowMs, zone);
+  const wallMs = dateMs(date?.toLowerCase(), wallNowMs) + (hour === undefined ? DAY_MS - 1000 : clockMs(match));
+  if (offset) return [Date.parse(new Date(wallMs).toISOString().replace("Z", offset.toUpperCase())), after(match)];
+  // A bare time of day means the next one.
+  return [instantOf(date === undefined && wallMs <= wallNowMs ? wallMs + DAY_MS : wallMs, zone), after(match)];
+}
+
+function dateMs(date: string | undefined, wallNowMs: number): number {
+  const todayMs = wallNowMs - (wallNowMs % DAY_MS);
+  if (date === undefined || date === "today") return todayMs;
+  if (date === "tomorrow") return todayMs + DAY_MS;
+  const parsed = new Date(`${date}T00:00Z`);
+  if (Number.isNaN(parsed.getTime()) || !parsed.toISOString().startsWith(date))
+    throw new ScheduleError(say.schedule.badTime(date));
+  return parsed.getTime();
+}
+
+function clockMs(match: RegExpExecArray): number {
+  const { half, ...parts } = match.groups ?? {};
+  const [hour = 0, minute = 0, second = 0] = [parts.hour, parts.minute, parts.second].map((part) => Number(part ?? 0));
+  if (hour > (half ? 12 : 23) || minute > 59 || second > 59)
+    throw new ScheduleError(say.schedule.badTime(match[0].trim()));
+  const hours = half ? (hour % 12) + (half.toLowerCase() === "pm" ? 12 : 0) : hour;
+  return hours * HOUR_MS + minute * MINUTE_MS + second * 1000;
+}
+
+function spanMs(span = ""): number {
+  const parts = [...span.toLowerCase().matchAll(new RegExp(AMOUNT, "g"))];
+  return Math.round(
+    parts.reduce(
+      (sum, [, amount = "", unit = ""]) => sum + Number(amount.replace(",", ".")) * (UNIT_MS[unit.charAt(0)] ?? 0),
+      0,
+    ),
+  );
+}
+
+function after(match: RegExpExecArray): string {
+  return match.input.slice(match[0].length);
+}

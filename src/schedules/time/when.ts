@@ -1,0 +1,58 @@
+// When a schedule fires. Pure decisions.
+import { Cron } from "croner";
+import cronstrue from "cronstrue";
+import { say } from "../../messages/en.ts";
+import type { When } from "../../store/records/schedules.ts";
+import { HOUR_MS, instantOf, showTime, wallOf } from "./wall-clock.ts";
+
+/** A request that cannot be met. Its message is plain text, and names the fix. */
+export class ScheduleError extends Error {
+  override readonly name = "ScheduleError";
+}
+
+/** The first firing after `afterMs`, if there is one. */
+export function nextAfter(when: When, zone: string, afterMs: number): number | undefined {
+  if (when.type === "once") return when.atMs > afterMs ? when.atMs : undefined;
+  if (when.type === "every") {
+    const periodMs = when.seconds * 1000;
+    return when.fromMs + (Math.floor(Math.max(0, afterMs - when.fromMs) / periodMs) + 1) * periodMs;
+  }
+  // The line is matched on the wall clock, and each match becomes one instant: so a time that a clock change
+  // repeats fires once, and one that it skips fires all the same.
+  const cron = cronOf(when.line);
+  const startMs = Math.min(wallOf(afterMs, zone), wallOf(afterMs - 2 * HOUR_MS, zone) + 2 * HOUR_MS);
+  for (let wall = cron.nextRun(new Date(startMs)); wall; wall = cron.nextRun(wall)) {
+    const atMs = instantOf(wall.getTime(), zone);
+    if (atMs > afterMs) return atMs;
+  }
+  return undefined;
+}
+
+export function isMoreThanHourly(when: When, nowMs: number): boolean {
+  if (when.type !== "cron") return when.type === "every" && when.seconds * 1000 < HOUR_MS;
+  // Every hour that a line fires in has the same minutes, so two firings in one hour show at once.
+  const times = cronOf(when.line).nextRuns(3, new Date(nowMs)).map(Number);
+  return times.some((atMs, index) => atMs - (times[index - 1] ?? 0) < HOUR_MS);
+}
+
+export function inWords(when: When, zone: string): string {
+  if (when.type === "once") return say.schedule.once(showTime(when.atMs, zone));
+  if (when.type === "every") return say.schedule.every(when.seconds);
+  try {
+    return cronstrue.toString(when.line, { use24HourTimeFormat: true });
+  } catch {
+    return when.line;
+  }
+}
+
+function cronOf(line: string): Cron {
+  try {
+    // croner would take a line with a colon for a date.
+    if (line.includes(":")) throw new Error("it holds a colon");
+    return new Cron(line, { utcOffset: 0 });
+  } catch (cause) {
+    throw new ScheduleError(say.schedule.badCron(line, (cause as Error).message.replace(/^CronPattern: /, "")), {
+      cause,
+    });
+  }
+}

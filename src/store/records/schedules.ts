@@ -1,0 +1,78 @@
+import type { Sender } from "../../contract/incoming.ts";
+import type { Tx } from "../store.ts";
+import type { Db, Row } from "../tables.ts";
+
+export type When =
+  | { readonly type: "once"; readonly atMs: number }
+  | { readonly type: "cron"; readonly line: string }
+  | { readonly type: "every"; readonly seconds: number; readonly fromMs: number };
+
+/** What a schedule does, and when. */
+export interface Plan {
+  readonly when: When;
+  readonly zone: string;
+  readonly prompt: string;
+  /** The agent that gets a prompt which names none. Without one, the prompt is a reminder. */
+  readonly agent?: string;
+  readonly model?: string;
+  /** The thread that every firing joins. Without one, each has a fresh thread. */
+  readonly threadId?: string;
+  readonly maxRuns?: number;
+  readonly endAtMs?: number;
+  readonly goal?: string;
+  readonly stopWhen?: string;
+  /** Its owner as the platform described them, for the check of their access at each firing. */
+  readonly sender: Sender;
+  readonly isDirect: boolean;
+}
+
+export interface Schedule extends Omit<Row<"schedules">, "plan"> {
+  readonly plan: Plan;
+}
+
+type Progress = Partial<Omit<Schedule, "id" | "person" | "conversation_id">>;
+
+export async function addSchedule(
+  tx: Tx,
+  fields: Pick<Schedule, "person" | "conversation_id" | "plan" | "next_at">,
+): Promise<Schedule> {
+  const row = await tx.db
+    .insertInto("schedules")
+    .values({ ...fields, plan: JSON.stringify(fields.plan), state: "active" })
+    .returningAll()
+    .executeTakeFirstOrThrow();
+  tx.signal({ type: "scheduled" });
+  return scheduleFrom(row);
+}
+
+export async function changeSchedule(tx: Tx, schedule: Schedule, change: Progress): Promise<Schedule> {
+  await tx.db
+    .updateTable("schedules")
+    .set({ ...change, plan: change.plan && JSON.stringify(change.plan) })
+    .where("id", "=", schedule.id)
+    .execute();
+  if (change.next_at !== undefined) tx.signal({ type: "scheduled" });
+  return { ...schedule, ...change };
+}
+
+export async function dropSchedule({ db, signal }: Tx, id: number): Promise<void> {
+  await db.deleteFrom("schedules").where("id", "=", id).execute();
+  signal({ type: "erased" });
+}
+
+export async function findSchedules(
+  db: Db,
+  where: { id?: number; person?: string; conversation_id?: number },
+): Promise<Schedule[]> {
+  const rows = await db
+    .selectFrom("schedules")
+    .selectAll()
+    .where((row) => row.and(where))
+    .orderBy("id")
+    .execute();
+  return rows.map(scheduleFrom);
+}
+
+export function scheduleFrom(row: Row<"schedules">): Schedule {
+  return { ...row, plan: JSON.parse(row.plan) };
+}
