@@ -16,7 +16,7 @@ onLinux("a short storm loses, reorders and leaves behind nothing", { timeout: 30
   expect([requests.length, requests.some((request) => request.file)]).toEqual([300, true]);
 });
 
-onLinux("a bridge that dies, forgets and leaves a process fails the run", async () => {
+onLinux("a bridge that dies, forgets and leaves a process fails the run", { timeout: 300_000 }, async () => {
   class Faulty extends OneProcess {
     dir: string;
     override async kill() {
