@@ -17,6 +17,7 @@ interface Payload {
   offset?: number;
   timeout?: number;
   chat_id?: string | number;
+  message_id?: number;
   text?: string;
   stream?: boolean;
   messages?: { content: unknown }[];
@@ -32,6 +33,7 @@ export class Services {
     );
   });
   readonly #listeners = new Map<number, ((text: string) => void)[]>();
+  readonly #placeholders = new Set<number>();
   #updates: { update_id: number; message: object }[] = [];
   #poll: { response: ServerResponse; timer: NodeJS.Timeout } | undefined;
   #lastId = 0;
@@ -84,10 +86,12 @@ export class Services {
         if (this.#updates.length > 0 || !payload.timeout) this.#endPoll();
         break;
       case "sendMessage":
-        // A task that has waited two seconds gets a notice, which is not its answer.
-        if (!payload.text?.startsWith("Queued"))
-          this.#listeners.get(Number(payload.chat_id))?.shift()?.(payload.text ?? "");
-        succeed(response, { message_id: ++this.#lastId });
+        this.#show(++this.#lastId, payload);
+        succeed(response, { message_id: this.#lastId });
+        break;
+      case "editMessageText":
+        if (this.#placeholders.delete(Number(payload.message_id))) this.#show(Number(payload.message_id), payload);
+        succeed(response, true);
         break;
       case "getMe":
         succeed(response, BOT);
@@ -95,6 +99,12 @@ export class Services {
       default:
         succeed(response, true);
     }
+  }
+
+  /** On a slow machine the bridge says that a task is queued or at work. Neither is its answer. */
+  #show(id: number, { chat_id, text = "" }: Payload): void {
+    if (text.startsWith("⏳")) this.#placeholders.add(id);
+    else if (!text.startsWith("Queued")) this.#listeners.get(Number(chat_id))?.shift()?.(text);
   }
 
   #endPoll(): void {
