@@ -41,14 +41,9 @@ export function importChannels(all: Section, models: readonly unknown[]): Channe
     // Left out, a channel would start whenever its usual variable is set.
     channels[platform.name] = { enabled: false };
     if (!isOff && !section.fits(block, ["channels", platform.name])) continue;
-    channels[platform.name] = { allowed_users: [], ...block };
+    channels[platform.name] = { ...block, allowed_users: block.allowed_users ?? [] };
     section.finish();
-    if (!isOff && !block.allowed_users) {
-      const rest = block.allowed_guilds ? "nobody outside allowed_guilds" : "nobody";
-      section.warn(
-        `An empty allowed_users admits everyone in DeerFlow, and ${rest} here. List the ids, or write ["*"].`,
-      );
-    }
+    if (!isOff && !block.allowed_users && !block.allowed_guilds) section.warn("It admits nobody yet.");
   }
   const gatewayUrl = all.take("gateway_url", "langgraph_url");
   all.finish();

@@ -10,6 +10,8 @@ import { importModels } from "./models.ts";
 import { filled, isBlock, type Report, Section } from "./section.ts";
 
 const TELLING_KEYS = ["config_version", "models", "channels", "acp_agents", "sandbox", "skills"];
+const ACCESS_WARNING =
+  'An empty allowed_users admits everyone in DeerFlow, and nobody here. List the ids, or write ["*"].';
 const EXTENSIONS_FILES = ["extensions_config.json", "mcp_config.json"];
 
 export function importDeerflow(file: string): number {
@@ -26,7 +28,7 @@ export function translate(file: string): { config: string; report: Report } {
   const data = read(file);
   if (!isBlock(data) || !TELLING_KEYS.some((key) => key in data))
     throw new ConfigError(`${file}: This is not DeerFlow's config.yaml. It has none of: ${TELLING_KEYS.join(", ")}.`);
-  const report: Report = { leftOut: [], warnings: [] };
+  const report: Report = { leftOut: [], warnings: [ACCESS_WARNING] };
   const root = new Section(data, "", report);
   const beside = EXTENSIONS_FILES.map((name) => join(dirname(file), name)).find((path) => existsSync(path));
   const extensions = new Section(beside && read(beside), basename(beside ?? ""), report);
@@ -47,8 +49,6 @@ export function translate(file: string): { config: string; report: Report } {
   const agents = [...acpAgentFiles(root.section("acp_agents")), ...gatewayAgentFiles(channels, channelKeys)];
   root.take("config_version");
   for (const section of [memory, inline, extensions, root]) section.finish();
-  if (!report.warnings.some((line) => line.includes("An empty allowed_users")))
-    report.warnings.push("An empty allowed_users admits everyone in DeerFlow, and nobody here.");
   return { config: [stringify(config, { lineWidth: 0, aliasDuplicateObjects: false }), ...agents].join("\n"), report };
 }
 

@@ -1,0 +1,132 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { platforms } from "../../channels/platforms.ts";
+import { translate } from "../../src/cli/import/deerflow.ts";
+import { loadConfig } from "../../src/config/load.ts";
+import { readAgent } from "../../src/registry/agent-file.ts";
+import { tempDir } from "../support/bridge.ts";
+import { run } from "../support/program.ts";
+
+const THEIRS = `
+config_version: 34
+models:
+  - { name: gpt, use: "langchain_openai:ChatOpenAI", model: gpt-5, use_responses_api: yes, temperature: 0.7 }
+  - { name: router, use: "langchain_openai:ChatOpenAI", model: m, base_url: $ROUTER_URL, api_key: $KEY }
+  - { name: seek, use: "deerflow.models.patched_deepseek:PatchedChatDeepSeek", model: d, api_key: $KEY }
+  - { name: local, use: "langchain_ollama:ChatOllama", model: q, base_url: "http://localhost:11434/", num_predict: 99 }
+  - { name: gemini, use: "langchain_google_genai:ChatGoogleGenerativeAI", model: g, gemini_api_key: $KEY }
+  - { name: azure, use: "langchain_openai:AzureChatOpenAI", model: a, api_key: written-secret }
+  - { name: unfinished, use: "langchain_openai:ChatOpenAI", model: u, base_url: "https://<host>/v1" }
+  - { name: GPT, use: "langchain_anthropic:ChatAnthropic", model: c }
+channels:
+  gateway_url: http://gateway:8001
+  session: { assistant_id: helper_one, config: { recursion_limit: 100 } }
+  telegram:
+    enabled: true
+    bot_token: $TG
+    allowed_users: []
+    session: { users: { 123: { assistant_id: lead_agent, context: { model_name: seek } } } }
+  slack: { bot_token: $SLACK_BOT_TOKEN }
+  discord: { enabled: on, bot_token: $KEY, allowed_guilds: [1234567890123456789], mention_only: true }
+  feishu: { enabled: true, app_secret: written-secret }
+acp_agents:
+  codex: { command: npx, args: [-y, codex-acp], description: "Codes.\\nWell.", env: { A: $KEY }, timeout_seconds: 9 }
+skills: { path: kit }
+memory: { enabled: false }
+title: { enabled: true }
+`;
+
+const EXTENSIONS = {
+  mcpServers: {
+    files: { type: "stdio", command: "npx", args: ["files"], env: { TOKEN: "$KEY" }, url: null, headers: {} },
+    remote: { type: "sse", url: "http://127.0.0.1:1/mcp", args: [], headers: { "X-Key": "$KEY" }, oauth: null },
+    off: { enabled: false, command: "off" },
+  },
+  skills: { slides: { enabled: false } },
+};
+
+function saved(source: string | Buffer = THEIRS, dir = tempDir()) {
+  writeFileSync(join(dir, "deer.yaml"), source);
+  writeFileSync(join(dir, "extensions_config.json"), JSON.stringify(EXTENSIONS, undefined, "\t"));
+  return { dir, ...translate(join(dir, "deer.yaml")) };
+}
+
+test("the printed config loads as it stands, with its variables still variables", () => {
+  const { dir, config } = saved();
+  writeFileSync(join(dir, "config.yaml"), config);
+  const env = { KEY: "k", OPENAI_API_KEY: "o", TG: "1:a", ROUTER_URL: "http://127.0.0.1:2/v1", SLACK_BOT_TOKEN: "x" };
+  const loaded = loadConfig({ cwd: dir, env, platforms });
+  expect(loaded).toMatchObject({
+    models: [
+      { name: "gpt", provider: "openai", api_key: "o", use_responses_api: true },
+      { name: "router", provider: "openai-compatible", base_url: env.ROUTER_URL, api_key: "k" },
+      { name: "seek", base_url: "https://api.deepseek.com/v1" },
+      { name: "local", base_url: "http://localhost:11434/v1", max_tokens: 99 },
+      { name: "gemini", provider: "google", api_key: "k" },
+    ],
+    channels: {
+      telegram: {
+        session: { assistant_id: "helper_one", users: { 123: { assistant_id: "lead_agent", model: "seek" } } },
+      },
+      discord: { allowed_guilds: ["1234567890123456789"] },
+    },
+    mcp_servers: { files: { command: "npx", env: { TOKEN: "k" } }, remote: { transport: "sse" } },
+    skill_dirs: [join(dir, "my-skills"), join(dir, "kit")],
+    memory: { enabled: false },
+  });
+  expect(Object.keys({ ...loaded.channels, ...loaded.mcp_servers })).toEqual([
+    "telegram",
+    "discord",
+    "files",
+    "remote",
+  ]);
+});
+
+test("all that is left out is listed, with no value", () => {
+  const { report } = saved();
+  expect(report.leftOut).toEqual([
+    "models[0] (gpt): temperature",
+    expect.stringMatching(/azure.*No provider/),
+    expect.stringMatching(/unfinished.*base_url: Expected an address/),
+    expect.stringMatching(/GPT.*earlier model/),
+    "channels.session: config",
+    "channels.discord: mention_only",
+    "channels: feishu",
+    expect.stringMatching(/off.*disabled/),
+    "acp_agents.codex: timeout_seconds",
+    "Top level: title",
+  ]);
+  expect(report.warnings.join("\n")).toMatch(/empty allowed_users .* nobody here.*telegram: It admits nobody.*slides/s);
+  expect(JSON.stringify(report)).not.toContain("written-secret");
+});
+
+test("the commented agents are files to save", () => {
+  const { dir, config } = saved();
+  const blocks = [...config.matchAll(/^# Save as my-agents\/(.+)\/agent.yaml:\n((?:#.*\n)+)/gm)];
+  const files = Object.fromEntries(blocks.map(([, name, lines]) => [name, lines.replace(/^# {3}/gm, "")]));
+  expect(parse(files.codex)).toMatchObject({ kind: "acp", command: ["npx", "-y", "codex-acp"], env: { A: "$KEY" } });
+  mkdirSync(join(dir, "helper_one"));
+  writeFileSync(join(dir, "helper_one/agent.yaml"), files.helper_one);
+  expect(readAgent(join(dir, "helper_one"), false)).toMatchObject({
+    url: "http://gateway:8001",
+    context: { agent_name: "helper-one" },
+  });
+});
+
+test("a file saved on Windows gives the same config", () => {
+  const { dir, config } = saved();
+  expect(saved(Buffer.from(`\ufeff${THEIRS.replaceAll("\n", "\r\n")}`, "utf16le"), dir).config).toBe(config);
+});
+
+test.for(["", "- a", "name: other"])("%j is refused as no DeerFlow config", (source) => {
+  expect(() => saved(source)).toThrow("not DeerFlow's config.yaml");
+});
+
+test("the command prints the config on stdout and the rest on stderr", async () => {
+  const { dir, config } = saved();
+  const result = await run(dir, ["import", "deerflow", join(dir, "deer.yaml")]);
+  expect(result).toMatchObject({ code: 0, stdout: config, stderr: expect.stringContaining("Not carried over") });
+  expect(await run(dir, ["import", "deerflow", "absent.yaml"])).toMatchObject({ code: 2, stdout: "" });
+});
