@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { openChannels, startBridge } from "../bridge.ts";
 import { ConfigError } from "../config/error.ts";
 import { type GlobalOptions, openContext, print, untilInterrupted, withStore } from "./context.ts";
+import { shrinkWhenQuiet } from "./shrink.ts";
 
 const NO_CHANNEL =
   "No channel is configured. Start again with TELEGRAM_BOT_TOKEN (from @BotFather),\n" +
@@ -19,6 +20,7 @@ export async function start(options: GlobalOptions): Promise<number> {
   const interrupted = untilInterrupted();
   // One SDK's stray rejection must not take the other channels down.
   process.on("unhandledRejection", (err) => log.error({ err }, "unhandled rejection"));
+  shrinkWhenQuiet((err) => log.debug({ err }, "could not return idle memory"));
   await withStore(context, async (store) => {
     const bridge = await startBridge({ config, store, log, print, channels: await openChannels(config, log) });
     bridge.sandbox.level().catch((error: Error) => log.error(error.message));
