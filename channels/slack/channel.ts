@@ -1,5 +1,6 @@
 import type { Logger } from "pino";
-import type { Channel } from "../../src/contract/channel.ts";
+import { type Channel, ChannelError } from "../../src/contract/channel.ts";
+import type { MessageId } from "../../src/contract/incoming.ts";
 import { Client } from "./api/client.ts";
 import { Directory } from "./api/directory.ts";
 import { ResponseUrls } from "./handle.ts";
@@ -41,8 +42,13 @@ export function createChannel(settings: SlackSettings, log: Logger, timing: Timi
       download: (attachment, signal) => download(client, attachment, signal),
     },
     showActivity: (to, on, signal) => reaction.show(to, on, signal),
-    findSent: async (to, { key, sinceMs }, signal) =>
-      findSent(client, to, { key, sinceMs, fileId: await uploads.fileIdOf(key) }, signal),
+    async findSent(to, { key, sinceMs, content }, signal): Promise<MessageId | undefined> {
+      // After a restart, replies leave before the channel runs, and a file is known only by its note.
+      if (content && "path" in content && !uploads.notes) {
+        throw new ChannelError("Slack is not connected yet.", { kind: "retry" });
+      }
+      return findSent(client, to, { key, sinceMs, fileId: await uploads.fileIdOf(key) }, signal);
+    },
     readTopic: (at, before, limit, signal) => reader.topic(at, before, limit, signal),
     directAddress: async (userId, signal) => ({ chat: await directory.directChat(userId, signal) }),
     helpNote: HELP_NOTE,

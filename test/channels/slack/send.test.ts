@@ -88,3 +88,10 @@ test("the manifest asks for exactly the scopes, events and commands that are use
   expect([...fake.world.used].sort()).toEqual(asked.sort());
   expect(fake.calls.filter(({ refusal }) => refusal)).toEqual([]);
 });
+
+test("a file is not reported missing before the notes that name it can be read", async () => {
+  const { channel, address } = await rig();
+  const content = { path: "a.txt", name: "a.txt", mediaType: "text/plain", bytes: 1 };
+  const error = await failureOf(channel.findSent(address, { key: "file", sinceMs: Date.now(), content }, signal));
+  expect(error.failure).toEqual({ kind: "retry" });
+});
