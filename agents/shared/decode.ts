@@ -1,5 +1,6 @@
 // Turns the bytes of a text file into text, whichever program saved it.
 import { isUtf8 } from "node:buffer";
+import { StringDecoder } from "node:string_decoder";
 
 export interface Decoded {
   readonly text: string;
@@ -89,13 +90,24 @@ function guessShortText(latin1: string): string | undefined {
 
 /** Decodes a file piece by piece, without its byte order mark. A character may span two pieces. */
 export async function openDecoder(encoding: string): Promise<Decoder> {
-  if (!encoding.startsWith("utf-8") && !encoding.startsWith("utf-16")) {
+  if (encoding === "utf-8") return openUtf8Decoder();
+  if (!encoding.startsWith("utf-16")) {
     // Node's decoder lacks UTF-32, and some of its releases take windows-1252's quotes and € for control codes.
     const { default: iconv } = await import("iconv-lite");
     if (iconv.encodingExists(encoding)) return iconv.getDecoder(encoding);
   }
   const decoder = new TextDecoder(encoding);
   return { write: (bytes) => decoder.decode(bytes, { stream: true }), end: () => decoder.decode() };
+}
+
+/** A streaming TextDecoder is slower, and spends two bytes on every character. */
+function openUtf8Decoder(): Decoder {
+  const decoder = new StringDecoder();
+  let pieces = 0;
+  return {
+    write: (bytes) => (pieces++ === 0 ? decoder.write(bytes).replace(/^\ufeff/, "") : decoder.write(bytes)),
+    end: () => decoder.end(),
+  };
 }
 
 /** Tabs, line and page ends, and the escapes of a coloured log are the control codes that text has. */

@@ -15,7 +15,7 @@ import { Tally } from "./tally.ts";
 const MOST_LISTED = 30;
 const MOST_PANELS = 8;
 const COMMONEST = 3;
-const TALLY = { perColumn: 10_000, inAll: 150_000 };
+const TALLY = { perColumn: 4096, inAll: 150_000 };
 
 interface Profile {
   readonly column: Column;
@@ -38,18 +38,24 @@ interface Summary {
 export async function summarize(table: Table, request: Request): Promise<Report> {
   const columns = namedOrAll(table.columns, request);
   const profiles = columns.map((column): Profile => {
-    const tally = new Tally(Math.min(TALLY.perColumn, Math.floor(TALLY.inAll / columns.length)));
+    const tally = new Tally(2 ** Math.floor(Math.log2(Math.min(TALLY.perColumn, TALLY.inAll / columns.length))));
     return { column, spread: new Spread(column.type === "date" ? DAY_MS : 1), tally, filled: 0 };
   });
+  const texts = profiles.filter(({ column }) => column.type === "text");
+  const measured = profiles.filter(({ column }) => column.type === "number" || column.type === "date");
   const rows = await table.read(columns, (cells, row) => {
-    for (const profile of profiles) {
-      const { column } = profile;
-      if (column.type === "empty") continue;
-      const value = column.type === "text" ? column.textIn(cells) : column.valueIn(cells, row);
-      if (value === "" || Number.isNaN(value)) continue;
+    for (const profile of texts) {
+      const text = profile.column.textIn(cells);
+      if (text === "") continue;
+      profile.filled++;
+      profile.tally.addText(text);
+    }
+    for (const profile of measured) {
+      const value = profile.column.valueIn(cells, row);
+      if (Number.isNaN(value)) continue;
       profile.filled++;
       profile.tally.add(value);
-      if (typeof value === "number") profile.spread.add(value);
+      profile.spread.add(value);
     }
   });
 
@@ -132,5 +138,5 @@ function toPanel({ column: { name, type }, spread, tally, filled }: Profile): Pa
     label: typeof value === "string" ? value : show(value),
     value: count,
   }));
-  return [{ kind: "bars", name, measure: isFew ? "rows" : "rows, for the commonest values", bars }];
+  return [{ kind: "bars", name, measure: isFew ? "rows" : "rows (commonest values)", bars }];
 }

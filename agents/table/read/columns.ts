@@ -5,7 +5,7 @@ import { parseNumber } from "./numbers.ts";
 import { type Cell, detach, type Hints } from "./source.ts";
 
 const MISSING = new Set(["", "-", "–", "—", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "\\N"]);
-const TIME_NAME = /time|date|epoch|^ts$|_at$|дата|время|日期|时间/i;
+const TIME_NAME = /(?:^|[ _])(?:date(?:time)?|timestamp|epoch)|^(?:time|ts)$|_at$|дата|日期|^(?:время|时间)$/i;
 const SENTENCE = / \S+ |\p{sc=Han}{5}|[，。]/u;
 const ENOUGH_CELLS = 300;
 const FITTING_SHARE = 2 / 3;

@@ -56,7 +56,7 @@ async function* readText(path: string, encoding: string): AsyncGenerator<string>
     let text = held + decoder.write(bytes);
     if (isLast) text = `${text}${decoder.end() ?? ""}\n`.replace("\x1a", "");
     held = text.endsWith("\r") ? "\r" : "";
-    yield text.slice(0, text.length - held.length).replace(/\r\r\n|\r\n?/g, "\n");
+    yield text.includes("\r") ? text.slice(0, text.length - held.length).replace(/\r\r\n|\r\n?/g, "\n") : text;
     if (isLast) return;
   }
 }

@@ -38,9 +38,10 @@ export function parseDate(cell: Cell, dayFirst: boolean): number {
   return dayMs + toTimeMs(hour, Number(minutes), Number(seconds.replace(",", "."))) - 60_000 * offsetMinutes;
 }
 
-/** 20240131, or Unix time in seconds or milliseconds. Only a column's name can tell these from other numbers. */
+/** 20240131, a spreadsheet's day number, or Unix time in seconds or milliseconds. Only a column's name can tell these from other numbers. */
 export function parsePackedDate(cell: Cell): number {
   const value = Number(cell);
+  if (value > 30_000 && value < 55_000) return Date.UTC(1899, 11, 30) + 1000 * Math.round(value * 86_400);
   if (value > 19e6 && value < 22e6) return toDayMs(Math.floor(value / 1e4), Math.floor(value / 100) % 100, value % 100);
   if (value > 5e8 && value < 4e9) return Math.round(value * 1000);
   return value > 5e11 && value < 4e12 ? value : Number.NaN;
@@ -73,10 +74,16 @@ function toYear(digits = ""): number {
   return Number(digits) + (digits.length > 2 ? 0 : Number(digits) < 69 ? 2000 : 1900);
 }
 
+/** Neighbouring rows mostly share a month, and Date.UTC is slow. */
+let lastMonth = { year: 0, month: 0, startMs: 0, days: 0 };
+
 function toDayMs(year: number, month: number, day: number): number {
-  const ms = Date.UTC(year, month - 1, day);
-  const exists = year >= 100 && month >= 1 && month <= 12 && day >= 1 && (day <= 28 || ms < Date.UTC(year, month));
-  return exists ? ms : Number.NaN;
+  if (year < 100 || month < 1 || month > 12) return Number.NaN;
+  if (year !== lastMonth.year || month !== lastMonth.month) {
+    const startMs = Date.UTC(year, month - 1);
+    lastMonth = { year, month, startMs, days: (Date.UTC(year, month) - startMs) / DAY_MS };
+  }
+  return day >= 1 && day <= lastMonth.days ? lastMonth.startMs + (day - 1) * DAY_MS : Number.NaN;
 }
 
 function toTimeMs(hour: number, minute: number, second: number): number {

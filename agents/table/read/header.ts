@@ -14,7 +14,8 @@ export interface Header {
   /** The header's own cells. There are none if the table starts with data. */
   readonly cells: readonly Cell[];
   readonly firstDataRow: number;
-  readonly hasTitle: boolean;
+  /** A title above the header, or units below it. */
+  readonly hasExtraRows: boolean;
 }
 
 /** `rows` are the file's first ones that are not blank. */
@@ -34,11 +35,12 @@ export function findHeader(rows: readonly SampledRow[]): Header | undefined {
   const extents = rows.slice(at).map(({ cells }) => cells.findLastIndex((cell) => cell !== "") + 1);
   const width = Math.max(extents[0] ?? 0, upperQuartile(extents), Math.min(first.cells.length, Math.max(...extents)));
   const cells = isData(first.cells, second?.cells ?? []) ? [] : first.cells;
+  const hasUnits = cells.length > 0 && second !== undefined && isUnits(second.cells, rows[at + 2]?.cells ?? []);
   return {
     names: makeUnique(Array.from({ length: width }, (_, index) => String(cells[index] ?? "").replace(/\s+/g, " "))),
     cells,
-    firstDataRow: first.row + Math.sign(cells.length),
-    hasTitle: at > 0,
+    firstDataRow: hasUnits ? second.row + 1 : first.row + Math.sign(cells.length),
+    hasExtraRows: at > 0 || hasUnits,
   };
 }
 
@@ -60,6 +62,12 @@ function isData(cells: readonly Cell[], next: readonly Cell[]): boolean {
     pairs.every(({ below, cell }) => kindOf(cell) === below) &&
     pairs.some(({ cell }) => !/^(19|20)\d\d$/.test(String(cell)))
   );
+}
+
+/** Words such as "kg" or "°C", only ever above numbers and dates. */
+function isUnits(cells: readonly Cell[], next: readonly Cell[]): boolean {
+  const filled = cells.flatMap((cell, index) => (cell === "" ? [] : { cell, below: next[index] ?? "" }));
+  return filled.every(({ cell, below }) => kindOf(cell) === "text" && kindOf(below) !== "text");
 }
 
 function makeUnique(names: readonly string[]): string[] {

@@ -1,6 +1,7 @@
 // Splits delimited text into cells. General CSV libraries are several times slower, and this loop sets the pace.
 
-const [QUOTE, SPACE] = [34, 32];
+const QUOTE = 34;
+const SPACE = 32;
 
 /** Visits each whole record of `text`, whose lines end in \n. Gives where the rest starts, or -1 if `visit` stopped it. */
 export function splitRecords(text: string, delimiter: string, visit: (cells: string[]) => unknown): number {
@@ -23,7 +24,8 @@ export function splitRecords(text: string, delimiter: string, visit: (cells: str
     if (lineEnd === text.length) break;
     if (nextDelimiter < at) nextDelimiter = find(delimiter, at);
     const end = Math.min(nextDelimiter, lineEnd);
-    cells.push((quoted + text.slice(at, end)).trim());
+    const isClean = quoted === "" && isVisibleAscii(text.charCodeAt(at)) && isVisibleAscii(text.charCodeAt(end - 1));
+    cells.push(isClean ? text.slice(at, end) : (quoted + text.slice(at, end)).trim());
     at = end + 1;
     if (end < lineEnd) continue;
     if (visit(cells) === true) return -1;
@@ -33,6 +35,10 @@ export function splitRecords(text: string, delimiter: string, visit: (cells: str
   return recordStart;
 }
 
+function isVisibleAscii(code: number): boolean {
+  return code > SPACE && code < 127;
+}
+
 /** The delimiter that gives most rows the same number of cells, or a line end if there is one column. */
 export function findDelimiter(sample: string): string {
   // One column of numbers with decimal commas, under its name.
@@ -40,7 +46,11 @@ export function findDelimiter(sample: string): string {
   let best = { delimiter: "\n", rows: 0 };
   for (const delimiter of "\t;|,") {
     const widths: number[] = [];
-    splitRecords(sample, delimiter, (cells) => cells.some(Boolean) && widths.push(cells.length) >= 200);
+    splitRecords(
+      sample.replace(/^```\w*$/gm, ""),
+      delimiter,
+      (cells) => cells.some(Boolean) && widths.push(cells.length) >= 200,
+    );
     const rowsByWidth = new Map<number, number>();
     for (const width of widths) if (width > 1) rowsByWidth.set(width, (rowsByWidth.get(width) ?? 0) + 1);
     const [width = 0, rows = 0] = [...rowsByWidth].sort((a, b) => b[1] - a[1])[0] ?? [];

@@ -26,7 +26,7 @@ export async function openTable(file: AgentFile, hints: Hints): Promise<Table> {
   const sample: SampledRow[] = [];
   await source.read((cells, row) => {
     if (cells.length > MOST_COLUMNS) throw tooLarge(file.name, formatCount(MOST_COLUMNS, "column"));
-    return !isBlank(cells) && sample.push({ cells, row }) >= SAMPLE_ROWS;
+    return !isFiller(cells) && sample.push({ cells, row }) >= SAMPLE_ROWS;
   });
   const header = findHeader(sample);
   const evidence = header?.names.map((name, index) => new Evidence(name, index)) ?? [];
@@ -44,7 +44,7 @@ export async function openTable(file: AgentFile, hints: Hints): Promise<Table> {
 
   const notes = [...source.notes];
   if (header.cells.length === 0) notes.push("The table has no header, so I numbered its columns.");
-  if (header.hasTitle) notes.push(`I skipped the title: the data starts at row ${header.firstDataRow}.`);
+  if (header.hasExtraRows) notes.push(`I skipped a title or units: the data starts at row ${header.firstDataRow}.`);
   return {
     name: file.name,
     columns: decideColumns(evidence, hints, source.decimal),
@@ -68,7 +68,7 @@ async function readBody(source: Source, header: Header, visit: Visit): Promise<s
   // These may close the table, which shows only when no other row follows.
   let held: { cells: Cell[]; row: number }[] = [];
   await source.read((cells, row) => {
-    if (row < header.firstDataRow || isBlank(cells)) return false;
+    if (row < header.firstDataRow || isFiller(cells)) return false;
     if (cells[0] === header.cells[0] && width > 1 && header.cells.every((cell, at) => cell === cells[at])) return false;
     if (cells.length > width && !isBlank(cells.slice(width))) {
       long.count++;
@@ -91,6 +91,11 @@ async function readBody(source: Source, header: Header, visit: Visit): Promise<s
     ...notes,
     `I left out ${count} with more cells than the header, first row ${long.firstRow}. Check it for a stray delimiter.`,
   ];
+}
+
+/** A blank row, or the fence of a table that was copied from a chat. */
+function isFiller(cells: readonly Cell[]): boolean {
+  return cells.length === 1 ? /^(?:```\w*)?$/.test(String(cells[0])) : isBlank(cells);
 }
 
 function isBlank(cells: readonly Cell[]): boolean {

@@ -12,7 +12,7 @@ const MOST_SHEET_MB = 1000;
 const ROW = /<row\b([^<>]*?)(?:\/>|>(.*?)<\/row>)/gs;
 const CELL = /<c\b([^<>]*?)(?:\/>|>(.*?)<\/c>)/gs;
 
-/** Reads the sheet with the wanted name or number, or else the first with more than one row. */
+/** Reads the sheet with the wanted name or number, or else the first that looks like a table and not like a cover. */
 export async function openXlsx(file: AgentFile, wanted: string | undefined): Promise<Source> {
   const explain = (error: unknown): never => {
     if (error instanceof Failure) throw error;
@@ -42,16 +42,22 @@ export async function openXlsx(file: AgentFile, wanted: string | undefined): Pro
     const names = sheets.map(({ name }) => name).join(", ");
     throw new Failure("no_sheet", `${file.name} has no sheet "${wanted}". It has ${names}.`);
   }
-  for (const sheet of named ? [named] : sheets) {
-    let filled = 0;
-    await read(sheet.path, (cells) => cells.length > 0 && ++filled > 1).catch(explain);
-    if (filled < 2) continue;
-    const others = listNames(sheets.filter((other) => other !== sheet));
-    return {
-      notes: others ? [`I read the sheet ${quote(sheet.name)}. For another (${others}), add \`sheet "NAME"\`.`] : [],
-      decimal: ".",
-      read: (visit) => read(sheet.path, visit).catch(explain),
-    };
+  const countRows = async (path: string, leastCells: number): Promise<number> => {
+    let rows = 0;
+    const isFull = (cells: Cell[]): boolean => cells.filter((cell) => cell !== "").length >= leastCells;
+    await read(path, (cells) => isFull(cells) && ++rows > 1).catch(explain);
+    return rows;
+  };
+  for (const leastCells of [2, 1]) {
+    for (const sheet of named ? [named] : sheets) {
+      if ((await countRows(sheet.path, leastCells)) < 2) continue;
+      const others = listNames(sheets.filter((other) => other !== sheet));
+      return {
+        notes: others ? [`I read the sheet ${quote(sheet.name)}. For another (${others}), add \`sheet "NAME"\`.`] : [],
+        decimal: ".",
+        read: (visit) => read(sheet.path, visit).catch(explain),
+      };
+    }
   }
   throw new Failure("empty_file", `${file.name} has no rows of data.`);
 }
