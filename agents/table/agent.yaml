@@ -1,6 +1,6 @@
 description: Summarises a CSV, TSV or xlsx file, downsamples its time series, clusters its places or ranks its words.
-# Left to itself, V8 sizes both heaps by the machine's memory.
-command: [node, --max-old-space-size=200, --max-semi-space-size=8, main.mjs]
+# Left to itself, V8 sizes its heaps by the machine, and spends a second and 80 MB optimising wasm for one picture.
+command: [node, --max-old-space-size=200, --max-semi-space-size=2, --liftoff-only, main.mjs]
 chat_command: table
 accepts:
   - text/csv

@@ -1,5 +1,4 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { setFlagsFromString } from "node:v8";
 import { initWasm, Resvg } from "@resvg/resvg-wasm";
 import { quote } from "../format.ts";
 import { type Box, Canvas, COLORS } from "./canvas.ts";
@@ -30,8 +29,6 @@ export async function drawChart({ title, subtitle, panels }: Chart, path: string
   const height = HEAD_HEIGHT + Math.ceil(panels.length / across) * panelHeight;
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${height}" font-family="DejaVu Sans">${canvas.elements.join("")}</svg>`;
   const readAsset = (name: string): Buffer => readFileSync(new URL(name, import.meta.url));
-  // Optimising the wasm for one picture costs more time than it saves, and about 100 MB.
-  setFlagsFromString("--liftoff-only");
   await initWasm(readAsset("resvg.wasm"));
   const fontBuffers = [readAsset("DejaVuSans.ttf"), ...(canvas.cjkFont ? [canvas.cjkFont] : [])];
   writeFileSync(path, new Resvg(svg, { background: "white", font: { fontBuffers } }).render().asPng());

@@ -20,7 +20,7 @@ export class Tally {
   /** One more than a key's place in that order, or 0 where the slot is free. */
   readonly #slots: Uint16Array;
 
-  /** `capacity` is a power of two below 65,536. */
+  /** `capacity` is a power of two, up to 8,192. */
   constructor(capacity: number) {
     this.#keys = new Float64Array(capacity);
     this.#counts = new Uint32Array(capacity);
@@ -67,7 +67,7 @@ export class Tally {
     asFloat[0] = key + 0;
     const mask = this.#slots.length - 1;
     const mixed = Math.imul(asWords[0] ?? 0, 0x85ebca6b) ^ (asWords[1] ?? 0);
-    for (let slot = (Math.imul(mixed ^ (mixed >>> 15), 0x9e3779b1) >>> 14) & mask; ; slot = (slot + 1) & mask) {
+    for (let slot = (Math.imul(mixed ^ (mixed >>> 15), 0x9e3779b1) >>> 16) & mask; ; slot = (slot + 1) & mask) {
       const place = this.#slots[slot] ?? 0;
       if (place === 0 || this.#keys[place - 1] === key) return slot;
     }

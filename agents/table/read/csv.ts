@@ -24,7 +24,8 @@ export async function openCsv(file: AgentFile): Promise<Source> {
     async read(visit) {
       let [rest, row] = ["", 0];
       for await (const piece of readText(file.path, encoding)) {
-        const text = rest + piece;
+        // Unlike +, join gives a flat string, whose characters V8 reads faster.
+        const text = [rest, piece].join("");
         const end = splitRecords(text, delimiter, (cells) => visit(cells, ++row));
         if (end < 0) return;
         rest = text.slice(end);
