@@ -48,6 +48,7 @@ sandbox:
   isolation: auto # the first of bubblewrap, landlock and node that works here; none turns isolation off
   timeout_seconds: 30 # this and memory_mb hold for an agent that sets no limits of its own
   memory_mb: 512
+  network: [] # the hosts that the model's bash may reach, such as [pypi.org, files.pythonhosted.org]
 
 scheduler:
   max_concurrent_runs: 64

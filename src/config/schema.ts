@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { z } from "zod";
 import type { Env, Platform } from "../contract/platform.ts";
+import { hostList } from "./hosts.ts";
 import { type McpServerConfig, mcpServers } from "./mcp.ts";
 import { type ModelConfig, modelsSchema, type TranscriptionConfig, transcriptionSchema } from "./models.ts";
 import { credential, flag, listOf, name, SEPARATOR, webAddress, whole } from "./values.ts";
@@ -57,6 +58,7 @@ const plainKeys = z.strictObject({
       isolation: z.enum(["auto", "bubblewrap", "landlock", "node", "none"]).default("auto"),
       timeout_seconds: whole(1, DAY_SECONDS).default(30),
       memory_mb: whole(1).default(512),
+      network: hostList.default([]),
     })
     .prefault({}),
   scheduler: z.strictObject({ max_concurrent_runs: whole(1).default(64) }).prefault({}),

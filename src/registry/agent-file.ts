@@ -4,6 +4,7 @@ import { basename, join } from "node:path";
 import { z } from "zod";
 import { audience } from "../config/audience.ts";
 import { decodeText } from "../config/decode.ts";
+import { hostList } from "../config/hosts.ts";
 import { parseYaml } from "../config/yaml-file.ts";
 import type { Agent, ProcessAgent } from "./agent.ts";
 import { deerflowKeys, deerflowSettings } from "./kinds/deerflow.ts";
@@ -58,6 +59,7 @@ const processKeys = commonKeys.extend({
       memory_mb: z.int().min(16).optional(),
     })
     .default({}),
+  network: hostList.default([]),
   warm: z.int().min(0).max(MAX_WARM).default(0),
 });
 
@@ -98,7 +100,15 @@ export function readAgent(dir: string, builtIn: boolean): Agent {
   }
   const keys = parseYaml(source, file, processKeys);
   const limits = { timeoutSeconds: keys.limits.timeout_seconds, memoryMb: keys.limits.memory_mb };
-  return { ...common(keys), kind, dir: realpathSync.native(dir), command: keys.command, limits, warm: keys.warm };
+  return {
+    ...common(keys),
+    kind,
+    dir: realpathSync.native(dir),
+    command: keys.command,
+    limits,
+    network: keys.network,
+    warm: keys.warm,
+  };
 }
 
 function readSoul(file: string): string {

@@ -27,6 +27,8 @@ export interface ProcessAgent extends AnyAgent {
   readonly command: readonly [string, ...string[]];
   /** What is left out comes from the config. */
   readonly limits: { readonly timeoutSeconds?: number; readonly memoryMb?: number };
+  /** The hosts that it may reach. */
+  readonly network: readonly string[];
   /** How many processes are started ahead of their task. */
   readonly warm: number;
 }

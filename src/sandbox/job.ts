@@ -12,6 +12,12 @@ export interface Job {
   /** Asked twice a second while the job runs. True stops it. Never rejects. */
   readonly fillsDisk?: () => Promise<boolean>;
   readonly env?: Readonly<Record<string, string>>;
+  /** The hosts that it may reach, through a proxy. A level that cannot hold it to them refuses it. */
+  readonly network?: readonly string[];
+  /** A host path within `folders`, for `HOME`. The default is the slot's temporary folder. */
+  readonly home?: string;
+  /** It serves many tasks over its `pipes`, so its stdout is neither kept nor capped. */
+  readonly isServer?: boolean;
   readonly limits: Limits;
   /** The bridge's own code, which alone may run at the `node` level. */
   readonly builtIn: boolean;
@@ -41,6 +47,8 @@ export interface Ending {
   readonly exitCode: number | null;
   readonly stdout: string;
   readonly stderrTail: string;
+  /** Why its proxy refused requests. These name hosts of the job's choosing. */
+  readonly refusals?: readonly string[];
 }
 
 /** A job did not start. The message names the cause and the fix and holds no path; `cause` may. */

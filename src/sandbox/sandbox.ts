@@ -4,7 +4,7 @@ import { PROBE_JOB, probe } from "./probe.ts";
 import { findProgram, type Program } from "./program.ts";
 import { createSlot, reclaimSlots, removeSlot, type Slot } from "./slots.ts";
 import { type Started, startJob } from "./start.ts";
-import { type Capacity, createTurns, type EndTurn, machineCapacity, type Waiter } from "./turns.ts";
+import { type Capacity, createTurns, type EndTurn, machineCapacity, type TakeTurn, type Waiter } from "./turns.ts";
 
 export interface SandboxOptions {
   readonly isolation: "auto" | Level;
@@ -30,6 +30,8 @@ export interface Sandbox {
    * turn: with a `waiter` it waits for that before it starts, and otherwise in `run`, before its clock starts.
    */
   start(job: Job, waiter?: Waiter): Promise<Sandboxed>;
+  /** Waits for a turn that is not tied to one job's life, as a server needs for each task. */
+  readonly takeTurn: TakeTurn;
   /** Ends the processes and removes the slots that dead bridges left. */
   sweep(): Promise<void>;
   /** Cancels and releases every job. */
@@ -147,6 +149,7 @@ export function createSandbox(options: SandboxOptions): Sandbox {
     isBrief,
     level,
     start,
+    takeTurn,
     async sweep() {
       const slots = reclaimSlots(scratchDir);
       await Promise.all(slots.map(discard));

@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
+import type { Server } from "node:net";
 import { createInterface } from "node:readline";
 import type { Duplex, Readable, Writable } from "node:stream";
 import { SandboxError } from "./job.ts";
@@ -23,13 +24,14 @@ const O_CLOEXEC = 0o2000000;
 let inherited: readonly number[] | undefined;
 
 export async function spawnLeader(launch: Launch, cwd: string, env: Record<string, string>): Promise<Leader> {
-  const { command, answer, fd3 } = launch;
+  const { command, answer, fd3, adopt } = launch;
   const hasFd3 = answer !== undefined || fd3 !== undefined;
   inherited ??= inheritedDescriptors();
-  const [file = "", ...args] = [...closing(inherited.filter((fd) => fd !== 3 || !hasFd3)), ...command];
+  const stdio = [...Array<"pipe">(hasFd3 ? 4 : 3).fill("pipe"), ...(adopt ? (["ipc"] as const) : [])];
+  const [file = "", ...args] = [...closing(inherited.filter((fd) => fd >= stdio.length)), ...command];
   let child: ChildProcessWithoutNullStreams;
   try {
-    child = spawn(file, args, { cwd, env, stdio: Array<"pipe">(hasFd3 ? 4 : 3).fill("pipe"), detached: true });
+    child = spawn(file, args, { cwd, env, stdio, detached: true }) as ChildProcessWithoutNullStreams;
     if (child.pid === undefined) await once(child, "spawn");
   } catch (cause) {
     throw new SandboxError("unavailable", "Its process could not be started.", { cause });
@@ -40,6 +42,14 @@ export async function spawnLeader(launch: Launch, cwd: string, env: Record<strin
   const socket = child.stdio.at(3) as Duplex;
   if (answer) converse(socket, answer);
   else if (fd3) socket.end(fd3).resume();
+  if (adopt) {
+    child.once("message", (_message, listener) => {
+      if (child.connected) child.disconnect();
+      // A job that was ended at once has nothing left to close this.
+      if (child.exitCode !== null || child.signalCode !== null) (listener as Server).close();
+      else adopt(listener as Server);
+    });
+  }
   const exited: Leader["exited"] = new Promise((resolve) => {
     child.once("exit", (code, signal) => resolve({ code, signal }));
   });

@@ -6,6 +6,7 @@ import { landlock } from "./levels/landlock.ts";
 import { node } from "./levels/node.ts";
 import { none } from "./levels/none.ts";
 import type { Confinement, Plan } from "./levels/plan.ts";
+import type { Network } from "./network/network.ts";
 import { isWithin, realPaths, SYSTEM_PATH } from "./paths.ts";
 import type { Program } from "./program.ts";
 import { recordLeader, type Slot } from "./slots.ts";
@@ -34,12 +35,26 @@ export function hasMounts(level: Level): boolean {
   return CONFINEMENTS[level].hasMounts;
 }
 
-export async function startJob(job: Job, { level, program, slot, hidden }: Setting): Promise<Started> {
+export async function startJob(job: Job, setting: Setting): Promise<Started> {
+  if (!job.network?.length) return startWith(job, setting);
+  const { openNetwork } = await import("./network/network.ts");
+  const network = await openNetwork(job.network, setting.level, setting.slot);
+  try {
+    const started = await startWith(job, setting, network);
+    void started.ended.then(network.close);
+    return started;
+  } catch (error) {
+    network.close();
+    throw error;
+  }
+}
+
+async function startWith(job: Job, { level, program, slot, hidden }: Setting, network?: Network): Promise<Started> {
   const confinement = CONFINEMENTS[level];
   const input = { path: slot.input, at: "/run/in" };
   const output = { path: slot.output, at: "/run/out", writable: true };
   const tmp = { path: slot.tmp, at: "/tmp", writable: true };
-  const folders: Folder[] = [input, output, tmp, ...job.folders];
+  const folders: Folder[] = [input, output, tmp, ...job.folders, ...(network ? [network.certificates] : [])];
   const inside = (path: string): string => {
     const folder = confinement.hasMounts ? folders.find((shown) => isWithin(path, shown.path)) : undefined;
     return folder?.at === undefined ? path : folder.at + path.slice(folder.path.length);
@@ -51,7 +66,11 @@ export async function startJob(job: Job, { level, program, slot, hidden }: Setti
     folders,
     links: job.links,
     fillsDisk: job.fillsDisk,
-    runtime: program.needs.filter((path) => !job.folders.some((folder) => isWithin(path, folder.path))),
+    isServer: job.isServer,
+    network,
+    runtime: [...new Set([...program.needs, ...(network?.needs ?? [])])].filter(
+      (path) => !job.folders.some((folder) => isWithin(path, folder.path)),
+    ),
     hidden: realPaths(hidden),
     limits: job.limits,
     builtIn: job.builtIn,
@@ -61,7 +80,15 @@ export async function startJob(job: Job, { level, program, slot, hidden }: Setti
     throw new SandboxError("refused", "Its folder is the bridge's state folder. Give each a folder of its own.");
   }
 
-  const env = { PATH: SYSTEM_PATH, LANG: "C.UTF-8", ...job.env, HOME: inside(slot.tmp), TMPDIR: inside(slot.tmp) };
+  const env = {
+    PATH: SYSTEM_PATH,
+    LANG: "C.UTF-8",
+    ...(network && { SSL_CERT_FILE: inside(network.certificates.path) }),
+    ...job.env,
+    ...network?.env,
+    HOME: inside(job.home ?? slot.tmp),
+    TMPDIR: inside(slot.tmp),
+  };
   const leader = await spawnLeader(await confinement.wrap(plan), job.cwd ?? slot.tmp, env);
   const supervised = supervise(leader, plan, confinement);
   try {

@@ -20,6 +20,11 @@ export interface Supervised {
   /** Resolves once every process has ended. */
   cancel(): Promise<unknown>;
   isAlive(): boolean;
+  readonly ended: Promise<Ending>;
+  /** Only for a job that `isServer`. */
+  readonly pipes: Pick<Leader, "stdin" | "stdout">;
+  /** Starts the clock for one of a server's tasks, which `work` hands over the pipes. */
+  serve<T>(work: () => Promise<T>): Promise<T>;
 }
 
 const STDERR_CHARS = 4000;
@@ -39,7 +44,7 @@ export function supervise(leader: Leader, plan: Plan, confinement: Confinement):
     killTree(leader.pid);
   };
   let endWatch = watchUsage(leader.pid, plan, stop, WAITING_SLOWDOWN);
-  const stdout = readStdout(leader, () => stop("stdout"));
+  const stdout = plan.isServer ? () => "" : readStdout(leader, () => stop("stdout"));
   const stderrTail = readStderr(leader, confinement.stderrNoise, (line) => task?.onStderrLine?.(line) ?? false);
 
   const ended = leader.exited.then(async ({ code, signal }): Promise<Ending> => {
@@ -55,28 +60,48 @@ export function supervise(leader: Leader, plan: Plan, confinement: Confinement):
     const text = stdout();
     stopped ??=
       text === undefined ? "stdout" : limitBehind(signal === null ? (code ?? 0) - 128 : constants.signals[signal]);
-    return { stopped, exitCode: stopped ? null : code, stdout: text ?? "", stderrTail: stderrTail() };
+    return {
+      stopped,
+      exitCode: stopped ? null : code,
+      stdout: text ?? "",
+      stderrTail: stderrTail(),
+      refusals: plan.network?.refusals(),
+    };
   });
   const cancel = (): Promise<Ending> => {
     stop("cancelled");
     return ended;
   };
 
+  const watch = (slowdown?: number): void => {
+    endWatch();
+    if (!hasExited) endWatch = watchUsage(leader.pid, plan, stop, slowdown);
+  };
+  async function serve<T>(work: () => Promise<T>): Promise<T> {
+    const deadline = setTimeout(stop, limits.timeoutSeconds * 1000, "time");
+    watch();
+    try {
+      return await work();
+    } finally {
+      clearTimeout(deadline);
+      watch(WAITING_SLOWDOWN);
+    }
+  }
+
   return {
     cancel,
+    ended,
+    pipes: leader,
+    serve,
     isAlive: () => !hasExited && stopped === undefined,
     async run(given) {
       task = given;
-      const deadline = setTimeout(stop, limits.timeoutSeconds * 1000, "time");
       given.signal?.addEventListener("abort", cancel);
       if (given.signal?.aborted) stop("cancelled");
       else leader.stdin.end(given.stdin);
-      endWatch();
-      if (!hasExited) endWatch = watchUsage(leader.pid, plan, stop);
       try {
-        return await ended;
+        return await serve(() => ended);
       } finally {
-        clearTimeout(deadline);
         given.signal?.removeEventListener("abort", cancel);
       }
     },

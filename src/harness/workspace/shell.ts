@@ -23,7 +23,7 @@ const SCRIPT = [
 ].join("; ");
 
 export function createShell(folders: Folders): Shell {
-  const { sandbox, threadDir, skills, limits, maxBytes } = folders.options;
+  const { sandbox, threadDir, skills, limits, network, maxBytes } = folders.options;
   let shown: Promise<{ cwd: string; folders: Folder[] }> | undefined;
 
   async function show(): Promise<{ cwd: string; folders: Folder[] }> {
@@ -51,7 +51,7 @@ export function createShell(folders: Folders): Shell {
     return { path };
   }
 
-  function describe({ stopped, exitCode, stdout, stderrTail }: Ending, isFull: boolean): string {
+  function describe({ stopped, exitCode, stdout, stderrTail, refusals = [] }: Ending, isFull: boolean): string {
     const reasons: Record<StopReason, string> = {
       cancelled: "Stopped.",
       time: `Stopped at the limit of ${limits.timeoutSeconds} seconds.`,
@@ -61,7 +61,9 @@ export function createShell(folders: Folders): Shell {
       stdout: `Stopped after ${MAX_STDOUT_MB} MB of output. Redirect it to a file.`,
     };
     const status = stopped ? reasons[stopped] : exitCode === 0 ? "" : `Exit code ${exitCode ?? "unknown"}.`;
-    const notes = [status, isFull || stopped === "disk" ? folders.fullNotice : ""].filter(Boolean).join(" ");
+    const notes = [status, ...refusals, isFull || stopped === "disk" ? folders.fullNotice : ""]
+      .filter(Boolean)
+      .join(" ");
     // The command's own errors are in stdout. These are the sandbox's, and may name the host's paths.
     const fault =
       stdout === "" && exitCode !== 0 && /^bwrap:/m.test(stderrTail) ? "[The sandbox could not start.]" : "";
@@ -81,6 +83,7 @@ export function createShell(folders: Folders): Shell {
         // In a full thread, a command can still read and delete.
         limits: { ...limits, fileBytes: Math.max(0, maxBytes - usedBytes) },
         fillsDisk: async () => (await folders.usedBytes()) > Math.max(maxBytes, usedBytes),
+        network,
         builtIn: false,
       })
       .catch((error: unknown) => {

@@ -10,6 +10,8 @@ export interface WorkspaceOptions {
   readonly skills: readonly Skill[];
   /** For each `bash` call. */
   readonly limits: Limits;
+  /** The hosts that `bash` may reach. */
+  readonly network?: readonly string[];
   /** For `uploads`, `workspace` and `outputs` together. */
   readonly maxBytes: number;
   /** Gives a PDF, docx or xlsx file as Markdown. */

@@ -42,6 +42,7 @@ export async function runLlm(
     threadDir: join(session.store.dir, threadPath(session.threadId)),
     skills: skillsOf(agent, registry.skills()),
     limits: { timeoutSeconds: config.sandbox.timeout_seconds, memoryMb: config.sandbox.memory_mb },
+    network: config.sandbox.network,
     maxBytes: config.limits.thread_disk_mb * MIB,
     wasInterrupted: last?.role === "assistant" && last.results.length > 0,
     linked: async () =>

@@ -11,7 +11,7 @@ const PROGRAM_DID_NOT_START = /^prlimit: failed to execute /;
 const SANDBOX_DID_NOT_START = /^(bwrap|setpriv|prlimit): /;
 
 /** What a process agent's ending means. */
-export function outputOf({ stopped, exitCode, stdout, stderrTail }: Ending, limits: Limits): AgentOutput {
+export function outputOf({ stopped, exitCode, stdout, stderrTail, refusals }: Ending, limits: Limits): AgentOutput {
   if (stopped !== undefined) return stoppedFor(stopped, limits);
   const { output, fault } = readOutput(stdout);
   if (exitCode === 0) return output ?? failure("invalid_output", fault);
@@ -22,7 +22,13 @@ export function outputOf({ stopped, exitCode, stdout, stderrTail }: Ending, limi
     return failure("sub_agent_failed", 'Its program could not start. Name the interpreter in "command".');
   }
   if (SANDBOX_DID_NOT_START.test(stderrTail)) return failure("scheduler_error", "Its sandbox could not be set up.");
+  if (refusals?.length) return failure("permission_denied", 'It tried a host that its "network" list does not allow.');
   return failure("sub_agent_failed", exitCode === null ? "It crashed." : `It failed with exit code ${exitCode}.`);
+}
+
+/** What only an owner may read of an ending. */
+export function diagnosticsOf({ stderrTail, refusals = [] }: Ending): string {
+  return [stderrTail, ...refusals].filter(Boolean).join("\n");
 }
 
 function stoppedFor(reason: StopReason, { timeoutSeconds, memoryMb }: Limits): AgentOutput {

@@ -7,7 +7,7 @@ import type { WarmPools } from "../../sandbox/warm.ts";
 import { mediaTypeOf } from "../../store/media-type.ts";
 import { type Attempt, failure } from "../attempt.ts";
 import { furtherFields, textOf } from "../fields.ts";
-import { outputOf } from "./ending.ts";
+import { diagnosticsOf, outputOf } from "./ending.ts";
 import { progressIn } from "./json-protocol.ts";
 
 const START_ERRORS: Record<SandboxError["kind"], BridgeErrorCode> = {
@@ -25,12 +25,12 @@ interface Setting {
 
 /** Runs a process agent once, in a sandbox of its own. */
 export async function runProcess(
-  { name, command, dir, builtIn, warm }: ProcessAgent,
+  { name, command, dir, builtIn, network, warm }: ProcessAgent,
   request: RunRequest,
   { signal, emit }: RunContext,
   { sandbox, pools, limits }: Setting,
 ): Promise<Attempt> {
-  const wanted: Job = { command, cwd: dir, folders: [{ path: dir }], limits, builtIn };
+  const wanted: Job = { command, cwd: dir, folders: [{ path: dir }], limits, network, builtIn };
   const waiter = { person: request.sender.id, signal };
   let job: Sandboxed;
   try {
@@ -51,7 +51,7 @@ export async function runProcess(
       ...waiter,
       onStderrLine,
     });
-    const attempt = { output: outputOf(ending, limits), exitCode: ending.exitCode, diagnostics: ending.stderrTail };
+    const attempt = { output: outputOf(ending, limits), exitCode: ending.exitCode, diagnostics: diagnosticsOf(ending) };
     // What a failed run left may be half written.
     if (attempt.output.status === "failed") return attempt;
     const { files, skipped } = await job.collect(request.resultDir);

@@ -32,6 +32,7 @@ async function wrap(plan: Plan): Promise<Launch> {
   const mounts = [...systemMounts(plan.hidden), ...folders.flatMap((folder) => bind(folder, plan.hidden)), ...links];
   return {
     fd3: seccompFilter(),
+    adopt: plan.network?.adopt,
     command: [
       ...[bwrap, ...ISOLATE, ...(isRoot ? AS_ROOT : AS_USER)],
       ...["--proc", "/proc", "--remount-ro", "/proc", "--dev", "/dev", "--bind", plan.slot.tmp, "/dev/shm"],
@@ -39,9 +40,24 @@ async function wrap(plan: Plan): Promise<Launch> {
       ...["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", plan.cwd, "--"],
       ...(isRoot ? dropPrivileges(`--reuid=${NOBODY}`, `--regid=${NOBODY}`, "--clear-groups") : []),
       ...kernelLimits(plan.limits),
+      ...(plan.network ? handOutPort(plan.network.port) : []),
       ...plan.command,
     ],
   };
+}
+
+/**
+ * The start of a command that listens within the job's empty network and hands that socket to the bridge, so no relay
+ * has to run beside the job. The channel is closed before the job's own code starts.
+ */
+function handOutPort(port: number): string[] {
+  const listen = `const s = net.createServer().listen(${port}, "127.0.0.1", () => process.send(0, s, process.exit))`;
+  const script = [
+    `/usr/bin/env -i NODE_CHANNEL_FD=4 "$0" -e '${listen}' </dev/null || exit`,
+    "unset NODE_CHANNEL_FD NODE_CHANNEL_SERIALIZATION_MODE",
+    'exec "$@" 4>&-',
+  ];
+  return ["/bin/sh", "-c", script.join("; "), process.execPath];
 }
 
 function systemMounts(hidden: readonly string[]): Mount[] {

@@ -14,7 +14,7 @@ export const landlock: Confinement = {
   wrap,
 };
 
-function wrap({ command, folders, runtime, hidden, limits, slot }: Plan): Launch {
+function wrap({ command, folders, runtime, hidden, limits, slot, network }: Plan): Launch {
   const devices = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"];
   const readable = [...realPaths(SYSTEM_FILES), ...devices, ...runtime, ...folders.map(({ path }) => path)];
   const writable = ["/dev/null", ...folders.filter((folder) => folder.writable).map(({ path }) => path)];
@@ -29,7 +29,7 @@ function wrap({ command, folders, runtime, hidden, limits, slot }: Plan): Launch
     allowWrite: writable,
   };
   const policy = join(slot.dir, "policy.json");
-  writeFileSync(policy, JSON.stringify({ filesystem, network: { allowNetwork: false } }));
+  writeFileSync(policy, JSON.stringify({ filesystem, network: { allowNetwork: false, httpProxyPort: network?.port } }));
   // Root stays root here: another user could not reach a checkout or a state folder that is private.
   const prefix = [...(isRoot ? dropPrivileges() : []), ...kernelLimits(limits)];
   const landstrip = [findLandstrip(), "run", "--trap", "3", "-p", policy, "--"];

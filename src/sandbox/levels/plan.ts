@@ -1,9 +1,11 @@
+import type { Server } from "node:net";
 import { type Folder, type Job, type Limits, SandboxError } from "../job.ts";
+import type { Network } from "../network/network.ts";
 import { findSystemProgram } from "../paths.ts";
 import type { Slot } from "../slots.ts";
 
 /** A job with its program found and its slot made. */
-export interface Plan extends Pick<Job, "links" | "fillsDisk"> {
+export interface Plan extends Pick<Job, "links" | "fillsDisk" | "isServer"> {
   readonly command: readonly [string, ...string[]];
   readonly cwd: string;
   /** The job's folders and the slot's. */
@@ -15,6 +17,7 @@ export interface Plan extends Pick<Job, "links" | "fillsDisk"> {
   readonly limits: Limits;
   readonly builtIn: boolean;
   readonly slot: Slot;
+  readonly network?: Network;
 }
 
 export interface Launch {
@@ -23,6 +26,8 @@ export interface Launch {
   readonly fd3?: Uint8Array;
   /** Makes descriptor 3 a socket instead, and gives the answer to each line that comes from it. */
   answer?(line: string): string;
+  /** Makes descriptor 4 Node's channel to the bridge, and takes the one listening socket that comes over it. */
+  adopt?(listener: Server): void;
 }
 
 /** One way to confine a job. */

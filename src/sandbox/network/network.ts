@@ -1,0 +1,56 @@
+// Joins a job to its proxy, in the way that its level allows.
+import { once } from "node:events";
+import { chmodSync, existsSync, realpathSync, writeFileSync } from "node:fs";
+import type { AddressInfo, Server } from "node:net";
+import { join } from "node:path";
+import { rootCertificates } from "node:tls";
+import { type Folder, type Level, SandboxError } from "../job.ts";
+import { findProgram } from "../program.ts";
+import type { Slot } from "../slots.ts";
+import { createProxy, type FilteringProxy } from "./proxy.ts";
+
+export interface Network extends Omit<FilteringProxy, "server"> {
+  /** Where the job finds the proxy, on the loopback that it sees. */
+  readonly port: number;
+  readonly env: Readonly<Record<string, string>>;
+  /** The file of trusted certificate authorities. */
+  readonly certificates: Folder;
+  /** What the level must read outside the system's folders to join the job to the proxy. */
+  readonly needs: readonly string[];
+  /** Serves a socket that was opened within the job's own network. */
+  adopt(listener: Server): void;
+}
+
+/** In a network of the job's own, any port is free. This one is seldom wanted for anything but a proxy. */
+const PORT_INSIDE = 3128;
+const DEBIAN_BUNDLE = "/etc/ssl/certs/ca-certificates.crt";
+const BUNDLES = [DEBIAN_BUNDLE, "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"];
+
+/** The caller closes it, once the job's last process has ended. */
+export async function openNetwork(list: readonly string[], level: Level, slot: Slot): Promise<Network> {
+  if (level !== "bubblewrap" && level !== "landlock") {
+    const fix = 'Use Linux with "sandbox.isolation: auto", or remove the "network" list.';
+    throw new SandboxError("refused", `The sandbox level "${level}" cannot hold it to its list of hosts. ${fix}`);
+  }
+  const isInside = level === "bubblewrap";
+  const certificates = findCertificates(slot);
+  const needs = isInside ? (await findProgram("node", "/")).needs : [];
+  const { server, ...proxy } = createProxy(list);
+  if (!isInside) await once(server.listen(0, "127.0.0.1"), "listening");
+  // A connection that cannot be accepted fails only its job.
+  server.on("error", () => {});
+  const port = isInside ? PORT_INSIDE : (server.address() as AddressInfo).port;
+  const url = `http://127.0.0.1:${port}`;
+  const env = { http_proxy: url, https_proxy: url, HTTP_PROXY: url, HTTPS_PROXY: url, NODE_USE_ENV_PROXY: "1" };
+  return { ...proxy, port, env, certificates, needs, adopt: (listener) => void server.listen(listener) };
+}
+
+/** The system's own, where programs look for it, or else Node's. */
+function findCertificates(slot: Slot): Folder {
+  const at = BUNDLES.find((path) => existsSync(path));
+  if (at !== undefined) return { path: realpathSync.native(at), at };
+  const path = join(slot.dir, "certificates.pem");
+  writeFileSync(path, `${rootCertificates.join("\n")}\n`);
+  chmodSync(path, 0o644);
+  return { path, at: DEBIAN_BUNDLE };
+}
