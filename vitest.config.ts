@@ -1,6 +1,14 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
-  // Tests start real processes, so the deadlines only catch a hang.
-  test: { include: ["test/**/*.test.ts"], testTimeout: 60_000, hookTimeout: 60_000 },
-});
+/** What `--mode postgres` runs again on that database: the store, and everything that goes through the spine. */
+const ON_BOTH_DATABASES = ["test/{store,e2e}/**/*.test.ts", "test/cli/cli.test.ts", "test/chaos/storm.test.ts"];
+
+export default defineConfig(({ mode }) => ({
+  test: {
+    include: mode === "postgres" ? ON_BOTH_DATABASES : ["test/**/*.test.ts"],
+    globalSetup: mode === "postgres" ? ["test/support/postgres-setup.ts"] : [],
+    // Tests start real processes, so the deadlines only catch a hang.
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+  },
+}));

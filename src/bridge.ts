@@ -1,50 +1,28 @@
-// The one place that wires channels and parts together.
+// Opens the configured channels and agents, and keeps them serving.
 
+import { once } from "node:events";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import { platforms } from "../channels/platforms.ts";
 import { ConfigError } from "./config/error.ts";
-import type { ChannelConfig, Config } from "./config/schema.ts";
-import type { Channel } from "./contract/channel.ts";
-import { Outbox } from "./delivery/outbox.ts";
-import { admit, type Gate } from "./intake/access.ts";
-import { Connection } from "./intake/connection.ts";
-import { FloodMeter } from "./intake/flood.ts";
+import type { Config } from "./config/schema.ts";
 import { LEAD_AGENT } from "./registry/calls.ts";
 import { createRegistry, type Registry } from "./registry/registry.ts";
 import { createSkills } from "./registry/skills/skills.ts";
 import type { RunAgent } from "./runners/context.ts";
 import { createRunner } from "./runners/run-agent.ts";
 import { createSandbox, type Sandbox } from "./sandbox/sandbox.ts";
-import { Scheduler } from "./scheduler/scheduler.ts";
-import { noticeWaiting } from "./scheduler/waiting-notice.ts";
-import { runClock } from "./schedules/clock.ts";
-import type { FiringParts } from "./schedules/fire.ts";
-import { createPlanner } from "./schedules/planner.ts";
-import { Janitor } from "./store/janitor.ts";
-import { holdScope, type Scope, wakeWhenTold } from "./store/processes.ts";
-import type { Store } from "./store/store.ts";
-import { perform } from "./tasks/perform.ts";
+import { type ServedChannel, type ServeParts, type Serving, serve } from "./serve.ts";
+import type { Term } from "./store/backend.ts";
 
-export interface ServedChannel {
-  readonly name: string;
-  readonly channel: Channel;
-  readonly settings: ChannelConfig;
-}
-
-export interface BridgeOptions {
-  readonly config: Config;
-  readonly store: Store;
-  readonly log: Logger;
-  readonly channels: readonly ServedChannel[];
-  /** Serve only this chat, so that another process can serve the rest of the same state. */
-  readonly chat?: string;
-  /** Shows the operator a line that must not be logged. */
-  print(line: string): void;
-}
+export type BridgeOptions = Omit<ServeParts, "registry" | "runAgent">;
 
 export interface Bridge {
   readonly sandbox: Sandbox;
+  readonly registry: Registry;
+  /** Those of the channels that this process holds. Undefined while it has lost the database. */
+  connections(): Serving["connections"] | undefined;
   /** Resolves when every stored task has ended and its replies have left. */
   settled(): Promise<void>;
   /** Stops intake, and gives runs and replies `graceMs`. The rest stays stored for the next start. */
@@ -63,6 +41,7 @@ export class AlreadyRunning extends Error {
 }
 
 const GRACE_MS = 5000;
+const REJOIN_MS = 1000;
 
 export function openChannels(config: Config, log: Logger): Promise<ServedChannel[]> {
   return Promise.all(
@@ -101,79 +80,76 @@ export async function openRunner(config: Config, registry: Registry, log: Logger
   };
 }
 
-export async function startBridge({ config, store, log, chat, print, ...options }: BridgeOptions): Promise<Bridge> {
-  const channels = new Map(options.channels.map(({ name, channel }) => [name, channel]));
-  const scope: Scope = { channels: [...channels.keys()], chat };
+export async function startBridge(options: BridgeOptions): Promise<Bridge> {
+  const { config, log, chat } = options;
   const registry = openRegistry(config, log);
   if (config.default_agent !== LEAD_AGENT && !registry.agent(config.default_agent)) {
     throw new ConfigError(
       `default_agent names ${config.default_agent}, which does not exist. See: deerbridge agent list`,
     );
   }
-  const letGo = holdScope(store, scope);
-  if (!letGo) {
-    const what = chat === undefined ? `the state in ${store.dir}` : "this thread";
-    throw new AlreadyRunning(`Another deerbridge is already running on ${what}. Stop it first.`);
+  const runner = await openRunner(config, registry, log, chat !== undefined);
+  const parts = { ...options, registry, runAgent: runner.runAgent };
+  const stopping = new AbortController();
+  let current: Joined | undefined;
+
+  /** After a lapse, others may hold all that this process held. So it drops everything, and joins as a newcomer. */
+  async function stayJoined(): Promise<void> {
+    const { signal } = stopping;
+    while (!signal.aborted) {
+      if (current) {
+        const { term, serving } = current;
+        if (!term.lapsed.aborted) await once(term.lapsed, "abort", { signal }).catch(() => {});
+        if (signal.aborted) return;
+        log.warn("This process was paused or lost the database. It drops its work, and joins again.");
+        current = undefined;
+        await serving.stop(0).finally(() => term.end());
+      }
+      current = await joinOthers(parts).catch(async (error: Error) => {
+        log.warn(error.message);
+        return sleep(REJOIN_MS, undefined, { signal }).catch(() => undefined);
+      });
+    }
   }
 
-  const runner = await openRunner(config, registry, log);
-  const { sandbox, runAgent } = runner;
-  const connections = new Map<string, Connection>();
-  const gates = new Map<string, Gate>();
-  for (const { name, channel, settings } of options.channels) {
-    const { openGroups, helpNote } = channel;
-    const entrance = { channel: name, settings, openGroups, helpNote, config, registry, flood: new FloodMeter() };
-    gates.set(name, entrance);
-    connections.set(name, new Connection({ store, entrance, channel, chat, log, print }));
+  try {
+    await runner.sandbox.sweep();
+    current = await joinOthers(parts);
+  } catch (error) {
+    await runner.close();
+    throw error;
   }
-  const isConnected = (name: string): boolean => connections.get(name)?.isConnected === true;
-  const outbox = new Outbox({ store, scope, channels, log, isConnected });
-  const taskParts = {
-    store,
-    config,
-    registry,
-    channels,
-    outbox,
-    runAgent,
-    log,
-    planner: createPlanner({ config, registry }),
-  };
-  const scheduler = new Scheduler({
-    store,
-    scope,
-    log,
-    maxRuns: config.scheduler.max_concurrent_runs,
-    perform: (claim, signal) => perform(taskParts, claim, signal),
-  });
-  const janitor = new Janitor(store, log, () => scheduler.cancelledRunsEnded(), config.retention_days);
-  const running = new AbortController();
-
-  await sandbox.sweep();
-  wakeWhenTold(store, running.signal);
-  noticeWaiting(store, log, running.signal);
-  janitor.start(running.signal);
-  await outbox.start();
-  await scheduler.start();
-  for (const connection of connections.values()) await connection.start();
-  const admitTo: FiringParts["admit"] = async (tx, channel, from) => {
-    const gate = gates.get(channel);
-    return gate && admit(tx, gate, from);
-  };
-  const clock = runClock({ store, scope, config, registry, log, admit: admitTo }, running.signal);
-
+  const staying = stayJoined();
   return {
-    sandbox,
-    async settled() {
-      await clock.settled();
-      await scheduler.settled();
-      await outbox.settled();
-    },
+    registry,
+    sandbox: runner.sandbox,
+    connections: () => current?.serving.connections,
+    settled: async () => current?.serving.settled(),
     async stop(graceMs = GRACE_MS) {
-      await Promise.all([...[...connections.values()].map((connection) => connection.stop()), scheduler.stop(graceMs)]);
-      await outbox.stop(graceMs);
-      running.abort();
-      await Promise.all([runner.close(), janitor.settled(), clock.settled()]);
-      letGo();
+      stopping.abort();
+      await staying;
+      await current?.serving.stop(graceMs);
+      await Promise.all([runner.close(), current?.term.end()]);
     },
   };
+}
+
+interface Joined {
+  readonly term: Term;
+  readonly serving: Serving;
+}
+
+async function joinOthers(parts: ServeParts): Promise<Joined> {
+  const { store, chat } = parts;
+  const term = await store.beginTerm();
+  try {
+    if (!(await (chat === undefined ? term.tryHold("start", "shared") : term.tryHold(`chat-${chat}`)))) {
+      const what = chat === undefined ? `the state in ${store.dir}` : "this thread";
+      throw new AlreadyRunning(`Another deerbridge is already running on ${what}. Stop it first.`);
+    }
+    return { term, serving: await serve(parts, term) };
+  } catch (error) {
+    await term.end();
+    throw error;
+  }
 }

@@ -51,7 +51,7 @@ export async function runOneAgent(name: string, text: string, options: RunOption
   if (agent.kind === "llm")
     throw new ConfigError(`${name} works in a thread. Use: deerbridge chat, then /agent use ${name}`);
 
-  const runner = await openRunner({ ...config, models: [] }, registry, log);
+  const runner = await openRunner({ ...config, models: [] }, registry, log, true);
   const resultDir = await scratchFolder(config.state_dir);
   const note = (line: string): void => void process.stderr.write(`${printable(line)}\n`);
   try {

@@ -27,7 +27,7 @@ export async function openContext(options: GlobalOptions, level: "info" | "warn"
 }
 
 export async function withStore<T>({ config, log }: Context, use: (store: Store) => Promise<T>): Promise<T> {
-  const store = await Store.open(config.state_dir, log);
+  const store = await Store.open(config, log);
   try {
     return await use(store);
   } finally {

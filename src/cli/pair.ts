@@ -2,7 +2,6 @@ import { platforms } from "../../channels/platforms.ts";
 import { printable } from "../../channels/terminal/render.ts";
 import { ConfigError } from "../config/error.ts";
 import { approve, pairingRequests, revoke } from "../intake/pairing.ts";
-import { wakeOthers } from "../store/processes.ts";
 import { listPeople } from "../store/records/people.ts";
 import type { Tx } from "../store/store.ts";
 import { type GlobalOptions, openContext, print, withStore } from "./context.ts";
@@ -57,7 +56,7 @@ async function listRows(options: GlobalOptions): Promise<(string | undefined)[][
 async function change<T>(options: GlobalOptions, work: (tx: Tx) => Promise<T>): Promise<T> {
   return withStore(await openContext(options), async (store) => {
     const result = await store.transact(work);
-    wakeOthers(store);
+    await store.wakeOthers();
     return result;
   });
 }

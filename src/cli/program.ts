@@ -18,6 +18,7 @@ export function createProgram(exit: (code: number) => void): Command {
   program
     .command("start")
     .description("Run the bridge.")
+    .addOption(new Option("--role <ROLE>", "worker: only run agents, beside others on PostgreSQL").choices(["worker"]))
     .action(async (options) => exit(await (await import("./start.ts")).start(plus(options))));
   program
     .command("chat")

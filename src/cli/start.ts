@@ -9,9 +9,12 @@ const NO_CHANNEL =
   "DISCORD_BOT_TOKEN, or SLACK_BOT_TOKEN and SLACK_APP_TOKEN set.\n" +
   "config.example.yaml shows the other settings.";
 
-export async function start(options: GlobalOptions): Promise<number> {
+export async function start(options: GlobalOptions & { role?: "worker" }): Promise<number> {
   const context = await openContext(options, "info");
   const { config, log } = context;
+  const isWorker = options.role === "worker";
+  if (isWorker && !config.database_url)
+    throw new ConfigError("--role worker needs database_url: SQLite serves one process.");
   if (Object.keys(config.channels).length === 0) {
     if (!process.stdin.isTTY || !process.stdout.isTTY) throw new ConfigError(NO_CHANNEL);
     print(`${NO_CHANNEL}\n`);
@@ -22,7 +25,15 @@ export async function start(options: GlobalOptions): Promise<number> {
   process.on("unhandledRejection", (err) => log.error({ err }, "unhandled rejection"));
   shrinkWhenQuiet((err) => log.debug({ err }, "could not return idle memory"));
   await withStore(context, async (store) => {
-    const bridge = await startBridge({ config, store, log, print, channels: await openChannels(config, log) });
+    const bridge = await startBridge({
+      config,
+      store,
+      log,
+      print,
+      isWorker,
+      channels: await openChannels(config, log),
+    });
+    log.info({ database: store.kind, role: options.role }, "started");
     bridge.sandbox.level().catch((error: Error) => log.error(error.message));
     if (!interrupted.aborted) await once(interrupted, "abort");
     log.info("stopping");

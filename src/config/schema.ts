@@ -50,6 +50,11 @@ const webSearch = z
 const plainKeys = z.strictObject({
   default_agent: name.default("lead_agent"),
   timezone: name.refine(isTimeZone, "Expected a time zone, such as Europe/Berlin or UTC.").default("UTC"),
+  database_url: z
+    .string()
+    .trim()
+    .regex(/^postgres(ql)?:\/\//, "Expected a postgres:// address. Leave it out for SQLite.")
+    .optional(),
   retention_days: whole(0, 100_000).optional(),
   web_search: webSearch.optional(),
   memory: z.strictObject({ enabled: flag.default(true) }).prefault({}),

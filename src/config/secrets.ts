@@ -19,7 +19,12 @@ export function secretsOf(config: FileConfig, platforms: readonly Platform[], en
     ...KEY_VARIABLES.map((variable) => env[variable]),
     ...Object.values(config.mcp_servers).flatMap(secretsOfServer),
   ].filter(isWorthHiding);
-  return [...new Set([...tokens.filter((token) => typeof token === "string"), ...keys])];
+  const database =
+    config.database_url
+      ?.match(/:\/\/[^:@/]*:(.+)@|[?&]password=([^&]+)/)
+      ?.slice(1)
+      .filter(isWorthHiding) ?? [];
+  return [...new Set([...database, ...tokens.filter((token) => typeof token === "string"), ...keys])];
 }
 
 export function isWorthHiding(value: string | undefined): value is string {

@@ -21,7 +21,7 @@ export interface DraftParts {
   readonly ids: readonly MessageId[];
   readonly log: Logger;
   /** Earlier replies are still on their way, and a new message would overtake them. */
-  isBlocked(): boolean;
+  isBlocked(): Promise<boolean>;
   /** Stores the ids, so that the answer replaces these messages even after a crash. */
   saveIds(ids: readonly MessageId[]): Promise<unknown>;
 }
@@ -84,7 +84,7 @@ export class Draft {
     for (let tries = 1; this.#isInDoubt && tries <= LOOKUP_TRIES && !signal.aborted; tries++) {
       try {
         await this.#findNext(signal);
-        if (!this.#isInDoubt || isBlocked()) return;
+        if (!this.#isInDoubt || (await isBlocked())) return;
         // Only sending it again reveals it. If it was not there, the answer replaces this one.
         for (const body of piecesOf(say.run.working(), channel).pieces) await this.#sendNext(body, signal);
       } catch (error) {
@@ -104,7 +104,7 @@ export class Draft {
       let waitMs = channel.edits?.intervalMs(to) ?? 0;
       const markdown: string = this.#pending;
       try {
-        if (!isBlocked()) {
+        if (!(await isBlocked())) {
           for (const [index, body] of piecesOf(markdown, channel).pieces.entries()) await this.#put(index, body);
           if (this.#pending === markdown) this.#pending = undefined;
           failures = 0;

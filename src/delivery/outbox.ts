@@ -1,9 +1,9 @@
 import type { Logger } from "pino";
 import type { Channel } from "../contract/channel.ts";
 import { Lanes } from "../shared/lanes.ts";
-import { conversationsIn, isInScope, type Scope } from "../store/processes.ts";
 import { getConversation } from "../store/records/conversations.ts";
 import { nextReply } from "../store/records/replies.ts";
+import { conversationsIn, isInScope, type Scope } from "../store/scope.ts";
 import type { Store } from "../store/store.ts";
 import { deliver } from "./deliver.ts";
 
@@ -35,20 +35,19 @@ export class Outbox {
       },
       this.#stop.signal,
     );
-  }
-
-  async start(): Promise<void> {
-    this.#parts.store.listen((signal) => {
-      if (signal.type === "reply") this.#lanes.wake(signal.conversationId);
-      if (signal.type === "rescan")
-        this.#scan().catch((err) => this.#parts.log.error({ err }, "could not scan replies"));
+    parts.store.listen((signal) => {
+      if (signal.type === "reply" && parts.scope.channels.size > 0) this.#lanes.wake(signal.conversationId);
+      for (const channel of signal.type === "rescan" ? parts.scope.channels : []) {
+        this.#scan(channel).catch((err) => parts.log.error({ err }, "could not scan replies"));
+      }
     }, this.#stop.signal);
-    await this.#scan();
   }
 
-  /** Whether the conversation has replies waiting, which anything newer must not overtake. */
-  isBusy(conversationId: number): boolean {
-    return this.#lanes.isBusy(conversationId);
+  /** Takes on a channel's replies. `enterScope` is called once those that its last holder may have sent are known. */
+  async adopt(channel: string, enterScope: () => void): Promise<void> {
+    for (const conversationId of await this.#waitingIn(channel)) this.#inDoubt.add(conversationId);
+    enterScope();
+    await this.#scan(channel);
   }
 
   /** Resolves when nothing is waiting to be sent. */
@@ -64,29 +63,30 @@ export class Outbox {
     this.#stop.abort();
   }
 
-  async #scan(): Promise<void> {
+  async #scan(channel: string): Promise<void> {
+    for (const conversationId of await this.#waitingIn(channel)) this.#lanes.wake(conversationId);
+  }
+
+  async #waitingIn(channel: string): Promise<number[]> {
     const { store, scope } = this.#parts;
     const waiting = await store.db
       .selectFrom("replies")
       .select("conversation_id")
       .distinct()
       .where("state", "=", "pending")
-      .where("conversation_id", "in", conversationsIn(store.db, scope))
+      .where("conversation_id", "in", conversationsIn(store.db, channel, scope))
       .execute();
-    for (const { conversation_id } of waiting) {
-      this.#inDoubt.add(conversation_id);
-      this.#lanes.wake(conversation_id);
-    }
+    return waiting.map((row) => row.conversation_id);
   }
 
   async #deliverNext(conversationId: number): Promise<boolean> {
     const { store, scope, channels, log, isConnected } = this.#parts;
-    const mayHaveLeft = this.#inDoubt.delete(conversationId);
     const reply = await nextReply(store.db, conversationId);
     if (!reply) return false;
     const conversation = await getConversation(store.db, conversationId);
     const channel = channels.get(conversation.channel);
     if (!channel || !isInScope(scope, conversation)) return false;
+    const mayHaveLeft = this.#inDoubt.delete(conversationId);
     const route = {
       store,
       channel,

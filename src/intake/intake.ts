@@ -1,8 +1,8 @@
 import type { Logger } from "pino";
 import type { Receipt } from "../contract/channel.ts";
 import type { Incoming } from "../contract/incoming.ts";
-import { conversationsIn } from "../store/processes.ts";
-import { isPassing } from "../store/sqlite.ts";
+import { isPassing } from "../store/backend.ts";
+import { conversationsIn } from "../store/scope.ts";
 import type { Store } from "../store/store.ts";
 import { PASTE_PAUSE_MS } from "./join.ts";
 import { apologize, type Entrance, receive, releaseHeld } from "./receive.ts";
@@ -30,12 +30,11 @@ export class Intake {
         this.#releaseAt(signal.untilMs, signal.conversationId, until);
       }
     }, until);
-    const scope = { channels: [this.#parts.entrance.channel], chat: this.#parts.chat };
     const waiting = await store.db
       .selectFrom("held")
       .select("conversation_id")
       .distinct()
-      .where("conversation_id", "in", conversationsIn(store.db, scope))
+      .where("conversation_id", "in", conversationsIn(store.db, this.#parts.entrance.channel, this.#parts))
       .execute();
     // The platform may still have the other parts.
     for (const row of waiting) this.#releaseAt(Date.now() + PASTE_PAUSE_MS, row.conversation_id, until);

@@ -1,6 +1,6 @@
 import type { AgentResult } from "../contract/agent.ts";
-import { conversationsIn, type Scope } from "../store/processes.ts";
 import { eraseText, type Task, taskFrom } from "../store/records/tasks.ts";
+import { conversationsIn, type Scope } from "../store/scope.ts";
 import type { Tx } from "../store/store.ts";
 import type { Db } from "../store/tables.ts";
 
@@ -24,13 +24,23 @@ export async function nextInThread(
     .executeTakeFirst();
 }
 
-/** Undefined if the task was cancelled meanwhile. */
+/** Undefined if the task was cancelled meanwhile, or another process runs one in its thread. */
 export async function claimTask({ db, nowMs }: Tx, taskId: number, holder: string): Promise<Claim | undefined> {
   const row = await db
     .updateTable("tasks")
     .set((task) => ({ state: "running", holder, attempts: task("attempts", "+", 1), started_at: nowMs }))
     .where("id", "=", taskId)
     .where("state", "=", "queued")
+    .where(({ not, exists, selectFrom }) =>
+      not(
+        exists(
+          selectFrom("tasks as other")
+            .select("other.id")
+            .where("other.state", "=", "running")
+            .whereRef("other.thread_id", "=", "tasks.thread_id"),
+        ),
+      ),
+    )
     .returningAll()
     .executeTakeFirst();
   return row && { task: taskFrom(row), holder };
@@ -58,9 +68,9 @@ export async function releaseClaim({ db }: Tx, claim: Claim, how: { countsAsAtte
     .execute();
 }
 
-/** Requeues what dead holders left, and returns the threads that have work. The caller holds the scope. */
-export async function recoverClaims({ db }: Tx, scope: Scope): Promise<string[]> {
-  const inScope = conversationsIn(db, scope);
+/** Requeues what dead holders left, and returns the threads that have work. The caller alone runs their tasks. */
+export async function recoverClaims({ db }: Tx, channel: string, scope: Pick<Scope, "chat">): Promise<string[]> {
+  const inScope = conversationsIn(db, channel, scope);
   await db
     .updateTable("tasks")
     .set({ state: "queued", holder: null })

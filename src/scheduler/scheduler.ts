@@ -1,16 +1,15 @@
-import { randomUUID } from "node:crypto";
 import type { Logger } from "pino";
 import { Lanes } from "../shared/lanes.ts";
 import { Slots } from "../shared/slots.ts";
-import type { Scope } from "../store/processes.ts";
+import { isPassing } from "../store/backend.ts";
+import type { Scope } from "../store/scope.ts";
 import type { Signal } from "../store/signals.ts";
-import { isPassing } from "../store/sqlite.ts";
 import type { Store } from "../store/store.ts";
 import { type Claim, claimTask, heldTask, nextInThread, recoverClaims, releaseClaim } from "./claims.ts";
 
 export interface SchedulerParts {
   readonly store: Store;
-  readonly scope: Scope;
+  readonly holder: string;
   readonly maxRuns: number;
   readonly log: Logger;
   /** Runs a task and commits its end. It returns early when aborted, with a reason of type `Interruption`. */
@@ -31,7 +30,8 @@ const SUSPECT_ATTEMPTS = 3;
 /** A thread runs one task at a time, in order. Threads run side by side, and people take turns for free slots. */
 export class Scheduler {
   readonly #parts: SchedulerParts;
-  readonly #holder = randomUUID();
+  /** The channels whose threads this process alone runs. */
+  readonly #adopted = new Set<string>();
   readonly #threads: Lanes<string>;
   readonly #runs = new Map<number, Run>();
   readonly #slots: Slots;
@@ -44,17 +44,19 @@ export class Scheduler {
     this.#slots = new Slots(parts.maxRuns);
     this.#threads = new Lanes(
       {
-        next: (threadId) => this.#runNext(threadId),
+        next: (threadId) => this.runNext(threadId),
         failed: (thread, err) => parts.log.error({ err, thread }, "could not run the next task"),
       },
       this.#stopping.signal,
     );
+    parts.store.listen((signal) => this.#hear(signal), this.#stopped.signal);
   }
 
-  async start(): Promise<void> {
-    const { store, scope } = this.#parts;
-    store.listen((signal) => this.#hear(signal), this.#stopped.signal);
-    for (const threadId of await store.transact((tx) => recoverClaims(tx, scope))) this.#threads.wake(threadId);
+  /** Takes on a channel's tasks, those that a dead process left included. */
+  async adopt(channel: string, scope: Pick<Scope, "chat">): Promise<void> {
+    const threadIds = await this.#parts.store.transact((tx) => recoverClaims(tx, channel, scope));
+    this.#adopted.add(channel);
+    for (const threadId of threadIds) this.#threads.wake(threadId);
   }
 
   /** Resolves when no task is running or waiting. */
@@ -74,12 +76,13 @@ export class Scheduler {
       this.#stopped.abort();
     }, graceMs);
     await this.settled();
+    for (const run of this.#runs.values()) await run.ended;
     clearTimeout(timer);
     this.#stopped.abort();
   }
 
   #hear(signal: Signal): void {
-    if (signal.type === "queued") this.#threads.wake(signal.threadId);
+    if (signal.type === "queued" && this.#adopted.has(signal.channel)) this.#threads.wake(signal.threadId);
     if (signal.type === "cancelled") this.#runs.get(signal.taskId)?.abort.abort("cancelled" satisfies Interruption);
     if (signal.type === "rescan") {
       this.#abortUnclaimed().catch((err) => this.#parts.log.error({ err }, "could not check the running tasks"));
@@ -93,11 +96,13 @@ export class Scheduler {
     }
   }
 
-  async #runNext(threadId: string): Promise<boolean> {
+  /** Runs a thread's first queued task once a slot is free, and says whether there was one. */
+  async runNext(threadId: string): Promise<boolean> {
     const next = await nextInThread(this.#parts.store.db, threadId);
     if (!next) return false;
     const inSlot = (): Promise<void> =>
       this.#slots.use(next.person, async () => {
+        if (this.#runs.has(next.id)) return;
         const run: Run = { abort: new AbortController(), ended: Promise.resolve() };
         this.#runs.set(next.id, run);
         const running = this.#run(next.id, run).finally(() => this.#runs.delete(next.id));
@@ -111,7 +116,7 @@ export class Scheduler {
   async #run(taskId: number, run: Run): Promise<void> {
     const { store, perform } = this.#parts;
     if (this.#stopping.signal.aborted) return;
-    const claim = await store.transact((tx) => claimTask(tx, taskId, this.#holder));
+    const claim = await store.transact((tx) => claimTask(tx, taskId, this.#parts.holder));
     if (!claim) return;
     run.claim = claim;
     try {

@@ -1,7 +1,7 @@
 import type { Logger } from "pino";
 import { Lanes } from "../shared/lanes.ts";
-import type { Scope } from "../store/processes.ts";
 import { scheduleFrom } from "../store/records/schedules.ts";
+import type { Scope } from "../store/scope.ts";
 import type { Store } from "../store/store.ts";
 import type { Db } from "../store/tables.ts";
 import { type FiringParts, fire } from "./fire.ts";
@@ -27,7 +27,7 @@ export function runClock(parts: ClockParts, until: AbortSignal): { settled(): Pr
       .innerJoin("conversations", "conversations.id", "schedules.conversation_id")
       .selectAll("schedules")
       .where("next_at", "is not", null)
-      .where("channel", "in", scope.channels)
+      .where("channel", "in", [...scope.channels])
       .where((row) => row.and({ chat: scope.chat }))
       .orderBy("next_at")
       .limit(limit);
@@ -38,6 +38,7 @@ export function runClock(parts: ClockParts, until: AbortSignal): { settled(): Pr
   }
 
   async function next(): Promise<boolean> {
+    if (scope.channels.size === 0) return false;
     const dueMs = (await upcoming(store.db, 1).executeTakeFirst())?.next_at;
     clearTimeout(timer);
     if (typeof dueMs !== "number") return false;
@@ -58,6 +59,5 @@ export function runClock(parts: ClockParts, until: AbortSignal): { settled(): Pr
   );
   store.listen(({ type }) => (type === "scheduled" || type === "rescan") && lane.wake(undefined), until);
   until.addEventListener("abort", () => clearTimeout(timer));
-  lane.wake(undefined);
   return lane;
 }

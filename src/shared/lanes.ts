@@ -40,10 +40,6 @@ export class Lanes<Key> {
     lane.drained = this.#drain(key, lane);
   }
 
-  isBusy(key: Key): boolean {
-    return this.#lanes.has(key);
-  }
-
   /** Resolves when every lane is idle, those that start meanwhile included. */
   async settled(): Promise<void> {
     for (const lane of this.#lanes.values()) await lane.drained;

@@ -1,12 +1,12 @@
 import { mkdirSync } from "node:fs";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CompiledQuery } from "kysely";
 import type { Logger } from "pino";
 import { ConfigError } from "../config/error.ts";
+import { type Backend, StoreUnavailable, type Term } from "./backend.ts";
 import { migrate } from "./migrations/migrate.ts";
+import { needSameFolder } from "./postgres/same-folder.ts";
 import type { Signal } from "./signals.ts";
-import { openSqlite, StoreUnavailable } from "./sqlite.ts";
 import type { Db } from "./tables.ts";
 
 /** One transaction. Await nothing in it but its own queries: every other transaction waits for it. */
@@ -16,6 +16,8 @@ export interface Tx {
   /** Tells the listeners, once this has been committed. */
   signal(signal: Signal): void;
 }
+
+type Queued = Extract<Signal, { type: "queued" }>;
 
 type Work<T> = (tx: Tx) => Promise<T>;
 
@@ -31,20 +33,32 @@ export class Store {
   /** For reads outside a transaction. */
   readonly db: Db;
   readonly dir: string;
+  readonly kind: Backend["kind"];
+  readonly #backend: Backend;
   readonly #log: Logger;
   readonly #listeners = new Set<(signal: Signal) => void>();
+  #term?: Term;
+  #onQueued?: (tx: Tx, signal: Queued) => Promise<void>;
   #waiting: Job[] = [];
   #committing: Promise<void> = Promise.resolve();
 
-  static async open(dir: string, log: Logger): Promise<Store> {
+  /** Uses PostgreSQL if there is a `database_url`, and otherwise SQLite in the state folder. */
+  static async open(where: { state_dir: string; database_url?: string }, log: Logger): Promise<Store> {
+    const { state_dir: dir, database_url: url } = where;
     try {
       mkdirSync(dir, { recursive: true, mode: 0o700 });
     } catch (cause) {
       throw new ConfigError(`Cannot make the state folder: ${(cause as Error).message}. Check state_dir.`, { cause });
     }
-    const store = new Store(dir, log);
+    const backend = url
+      ? (await import("./postgres/backend.ts")).postgresBackend(url)
+      : (await import("./sqlite/backend.ts")).sqliteBackend(dir);
+    const store = new Store(dir, backend, log);
     try {
-      await store.transact(({ db }) => migrate(db));
+      await store.transact(async ({ db }) => {
+        await migrate(db, backend.kind);
+        if (url) await needSameFolder(db, dir);
+      });
       return store;
     } catch (error) {
       await store.close();
@@ -52,9 +66,11 @@ export class Store {
     }
   }
 
-  private constructor(dir: string, log: Logger) {
+  private constructor(dir: string, backend: Backend, log: Logger) {
     this.dir = dir;
-    this.db = openSqlite(join(dir, "deerbridge.db"));
+    this.db = backend.db;
+    this.kind = backend.kind;
+    this.#backend = backend;
     this.#log = log;
   }
 
@@ -83,7 +99,24 @@ export class Store {
 
   /** Reads the database as it was at one moment, without holding up other processes' writes. */
   snapshot<T>(read: (db: Db) => Promise<T>): Promise<T> {
-    return this.db.transaction().execute(read);
+    return this.db.connection().execute(async (db) => {
+      await run(db, this.#backend.beginReading);
+      return read(db).finally(() => run(db, "rollback"));
+    });
+  }
+
+  /** From here on, nothing is committed once the term has lapsed, until the next one begins. */
+  async beginTerm(): Promise<Term> {
+    this.#term = await this.#backend.beginTerm((signal) => this.announce(signal));
+    return this.#term;
+  }
+
+  /** Adds work to every transaction that queues a task, until aborted. */
+  onQueued(work: (tx: Tx, signal: Queued) => Promise<void>, until: AbortSignal): void {
+    this.#onQueued = work;
+    until.addEventListener("abort", () => {
+      this.#onQueued = undefined;
+    });
   }
 
   /** Listens until aborted. */
@@ -96,9 +129,14 @@ export class Store {
     for (const listener of this.#listeners) listener(signal);
   }
 
-  /** Empties the write-ahead log, which holds earlier versions of erased rows. */
-  async scrub(): Promise<void> {
-    await run(this.db, "pragma wal_checkpoint(truncate)");
+  /** Tells every running bridge to look at the database again. */
+  wakeOthers(): Promise<void> {
+    return this.#backend.wakeOthers();
+  }
+
+  /** Removes what the database still holds of erased rows. */
+  scrub(): Promise<void> {
+    return this.#backend.scrub();
   }
 
   async close(): Promise<void> {
@@ -113,18 +151,26 @@ export class Store {
     try {
       settlers = await this.db.connection().execute((db) => this.#commit(db, jobs));
     } catch (error) {
-      if (error instanceof StoreUnavailable) this.#log.error(error.message);
+      if (error instanceof StoreUnavailable && this.#term?.lapsed.aborted === false) this.#log.error(error.message);
       settlers = jobs.map((job) => () => job.reject(error));
     }
     for (const settle of settlers) settle();
   }
 
   async #commit(db: Db, jobs: readonly Job[]): Promise<(() => void)[]> {
-    await run(db, "begin immediate");
+    const term = this.#term;
+    term?.check();
     try {
+      await run(db, this.#backend.beginWriting);
       const settlers = [];
-      for (const job of jobs) settlers.push(await this.#attempt(db, job));
-      await run(db, "commit");
+      const signals: Signal[] = [];
+      for (const job of jobs) settlers.push(await this.#attempt(db, job, signals));
+      await this.#backend.publish?.(db, signals);
+      term?.check();
+      await run(db, "commit").catch((error: unknown) => {
+        term?.doubt?.();
+        throw error;
+      });
       return settlers;
     } catch (error) {
       // SQLite rolls back by itself after some errors, and then refuses this.
@@ -134,12 +180,15 @@ export class Store {
   }
 
   /** Returns what to do once the group is committed. */
-  async #attempt(db: Db, job: Job): Promise<() => void> {
+  async #attempt(db: Db, job: Job, ofGroup: Signal[]): Promise<() => void> {
     const signals: Signal[] = [];
     await run(db, "savepoint job");
     try {
-      const value = await job.work({ db, nowMs: Date.now(), signal: (signal) => signals.push(signal) });
+      const tx: Tx = { db, nowMs: Date.now(), signal: (signal) => signals.push(signal) };
+      const value = await job.work(tx);
+      for (const signal of signals) if (signal.type === "queued") await this.#onQueued?.(tx, signal);
       await run(db, "release job");
+      for (const signal of signals) ofGroup.push(signal);
       return () => {
         for (const signal of signals) this.announce(signal);
         job.resolve(value);

@@ -8,7 +8,8 @@ export type Flag = 0 | 1;
  * in a text column.
  */
 export interface Tables {
-  schema_version: { version: number };
+  /** One row. On PostgreSQL, `folder_id` names the state folder that belongs to this database. */
+  schema_version: { version: number; folder_id: string | null };
   /** keyv's entries. */
   expiring: { key: string; value: string; expires_at: number | null };
   /** The events that were accepted, so that a redelivery does nothing. */

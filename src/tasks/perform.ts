@@ -2,9 +2,9 @@ import type { Address, MessageId } from "../contract/incoming.ts";
 import { Draft } from "../delivery/draft.ts";
 import { say } from "../messages/en.ts";
 import { type Claim, updateHeld } from "../scheduler/claims.ts";
+import { isPassing } from "../store/backend.ts";
 import { addressOf, getConversation } from "../store/records/conversations.ts";
-import { removeDraft } from "../store/records/replies.ts";
-import { isPassing } from "../store/sqlite.ts";
+import { nextReply, removeDraft } from "../store/records/replies.ts";
 import { attempt } from "./attempt.ts";
 import { commitEnding, refusal } from "./ending.ts";
 import { Progress } from "./progress.ts";
@@ -61,7 +61,7 @@ async function endingAfter({ claim: { task }, signal, log }: Work, run: () => Pr
   }
 }
 
-function openDraft({ store, outbox, claim, channel, log }: Work, to: Address): Draft {
+function openDraft({ store, claim, channel, log }: Work, to: Address): Draft {
   const { conversationId, request, draftIds } = claim.task;
   const saveIds = (ids: readonly MessageId[]): Promise<void> =>
     store.transact(async (tx) => {
@@ -70,7 +70,7 @@ function openDraft({ store, outbox, claim, channel, log }: Work, to: Address): D
         .executeTakeFirst();
       if (saved.numUpdatedRows === 0n) await removeDraft(tx, conversationId, ids);
     });
-  const isBlocked = (): boolean => outbox.isBusy(conversationId);
+  const isBlocked = async (): Promise<boolean> => (await nextReply(store.db, conversationId)) !== undefined;
   const identity = { name: `${claim.task.threadId}:${claim.task.id}`, isRepeat: claim.task.attempts > 1 };
   return new Draft({ ...identity, channel, to, replyTo: request.replyTo, ids: draftIds, log, isBlocked, saveIds });
 }

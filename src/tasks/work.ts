@@ -3,7 +3,6 @@ import type { Config } from "../config/schema.ts";
 import type { Channel } from "../contract/channel.ts";
 import type { RunOutcome } from "../contract/run.ts";
 import type { Tool } from "../contract/tool.ts";
-import type { Outbox } from "../delivery/outbox.ts";
 import type { Registry } from "../registry/registry.ts";
 import type { RunAgent } from "../runners/context.ts";
 import { type Claim, heldTask } from "../scheduler/claims.ts";
@@ -16,7 +15,6 @@ export interface TaskParts {
   readonly config: Config;
   readonly registry: Registry;
   readonly channels: ReadonlyMap<string, Channel>;
-  readonly outbox: Outbox;
   readonly runAgent: RunAgent;
   readonly planner: Planner;
   readonly log: Logger;

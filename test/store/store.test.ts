@@ -1,19 +1,21 @@
 import { sql } from "kysely";
 import { pino } from "pino";
 import { expect, onTestFinished, test } from "vitest";
+import { StoreUnavailable } from "../../src/store/backend.ts";
 import { safeName } from "../../src/store/folders.ts";
-import { StoreUnavailable } from "../../src/store/sqlite.ts";
 import { Store } from "../../src/store/store.ts";
 import { tempDir } from "../support/bridge.ts";
+import { testDatabase } from "../support/postgres.ts";
 
 const log = pino({ level: "silent" });
 
 async function open(dir = tempDir()) {
-  const store = await Store.open(dir, log);
+  const where = { state_dir: dir, ...testDatabase(dir) };
+  const store = await Store.open(where, log);
   onTestFinished(() => store.close());
   const add = (path) => store.transact((tx) => tx.db.insertInto("trash").values({ path }).execute());
   const paths = async () => (await store.db.selectFrom("trash").selectAll().execute()).map((row) => row.path);
-  return { store, add, paths };
+  return { store, where, add, paths };
 }
 
 test("work that throws is undone alone, with its signals", async () => {
@@ -30,7 +32,9 @@ test("work that throws is undone alone, with its signals", async () => {
   expect([await paths(), heard]).toEqual([["a", "c"], []]);
 });
 
-test("a full database fails the whole group, and works again once there is room", async () => {
+const onSqlite = test.skipIf(process.env.TEST_POSTGRES_URL);
+
+onSqlite("a full database fails the whole group, and works again once there is room", async () => {
   const { store, add, paths } = await open();
   await sql`pragma max_page_count = 1`.execute(store.db);
   const results = await Promise.allSettled([add("a"), add("b".repeat(100_000)), add("c")]);
@@ -40,16 +44,16 @@ test("a full database fails the whole group, and works again once there is room"
   expect(await paths()).toEqual(["d"]);
 });
 
-test("commits are flushed to disk", async () => {
+onSqlite("commits are flushed to disk", async () => {
   const { store } = await open();
   expect((await sql`pragma synchronous`.execute(store.db)).rows).toEqual([{ synchronous: 2 }]);
 });
 
 test("a database from a newer version is refused untouched", async () => {
-  const { store } = await open();
+  const { store, where } = await open();
   await store.db.updateTable("schema_version").set({ version: 999 }).execute();
-  await expect(Store.open(store.dir, log)).rejects.toThrow(/newer deerbridge/);
-  expect(await store.db.selectFrom("schema_version").selectAll().execute()).toEqual([{ version: 999 }]);
+  await expect(Store.open(where, log)).rejects.toThrow(/newer deerbridge/);
+  expect(await store.db.selectFrom("schema_version").select("version").execute()).toEqual([{ version: 999 }]);
 });
 
 test.for([

@@ -1,4 +1,5 @@
 // Runs the whole bridge inside the test's process, on a state folder of its own.
+
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -10,6 +11,7 @@ import { loadConfig } from "../../src/config/load.ts";
 import { Store } from "../../src/store/store.ts";
 import { FakeTelegram } from "../fakes/telegram.ts";
 import { Waiting } from "../fakes/waiting.ts";
+import { dumpOf } from "./postgres.ts";
 import { writeConfig } from "./program.ts";
 
 /** Holds `/puppet`, which does what its text says: see its main.mjs. */
@@ -33,7 +35,7 @@ export async function testBridge(settings: object, dir = tempDir()) {
     waiting.changed();
   };
   const log = pino({ level: "debug" }, { write: record(logged) });
-  const store = await Store.open(config.state_dir, log);
+  const store = await Store.open(config, log);
   const channels = await openChannels(config, log);
   const bridge = await startBridge({ config, store, log, channels, print: record(lines) });
   let stopping: Promise<void> | undefined;
@@ -44,6 +46,7 @@ export async function testBridge(settings: object, dir = tempDir()) {
   onTestFinished(stop);
   return {
     dir,
+    config,
     store,
     logged,
     stop,
@@ -51,8 +54,9 @@ export async function testBridge(settings: object, dir = tempDir()) {
     /** Waits for a line that the bridge prints for its operator, or logs. */
     printed: (pattern: RegExp) =>
       waiting.until(() => pattern.exec([...lines, ...logged].join("\n")), undefined, pattern),
-    /** Whether any file of the state folder holds this text. */
+    /** Whether the database or any file of the state folder holds this text. */
     stores: (text: string) =>
+      (config.database_url !== undefined && dumpOf(config.database_url).includes(text)) ||
       readdirSync(config.state_dir, { recursive: true, withFileTypes: true })
         .filter((entry) => entry.isFile() && !/-shm$|locks/.test(join(entry.parentPath, entry.name)))
         .some((entry) => readFileSync(join(entry.parentPath, entry.name)).includes(text)),

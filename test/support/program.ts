@@ -1,15 +1,17 @@
 // Runs the built program as its users do.
+
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import { Waiting } from "../fakes/waiting.ts";
+import { testDatabase } from "./postgres.ts";
 
 const CLI = join(import.meta.dirname, "../../dist/cli.js");
 
 export function writeConfig(dir: string, config: object): void {
-  writeFileSync(join(dir, "config.yaml"), stringify(config));
+  writeFileSync(join(dir, "config.yaml"), stringify({ ...testDatabase(dir), ...config }));
 }
 
 /** Starts it in `dir`, with none of this process's tokens. */

@@ -7,7 +7,7 @@ import { flush } from "../../store/folders.ts";
 import { migrate } from "../../store/migrations/migrate.ts";
 import type { ReplyContent } from "../../store/records/replies.ts";
 import { type Question, taskFrom, withoutText } from "../../store/records/tasks.ts";
-import { openSqlite } from "../../store/sqlite.ts";
+import { openSqlite } from "../../store/sqlite/open.ts";
 import type { Store } from "../../store/store.ts";
 import type { Db, Row } from "../../store/tables.ts";
 import { type GlobalOptions, openContext, print, withStore } from "../context.ts";
@@ -55,7 +55,7 @@ export async function isBackup(file: string): Promise<boolean> {
 async function fill(archive: Db, store: Store): Promise<number> {
   await sql`pragma journal_mode = delete`.execute(archive);
   return archive.transaction().execute(async (to) => {
-    await migrate(to);
+    await migrate(to, "sqlite");
     await store.snapshot(async (from) => copyRows(from, to, { tasks: await secretRemover(from) }));
     const packed = await packFolders(to as unknown as Archive, store.dir);
     // A reply's file goes once it is sent, which may have happened since the rows were read.

@@ -5,21 +5,18 @@ import { sql } from "kysely";
 import { ConfigError } from "../../config/error.ts";
 import { removeTree, scratchFolder } from "../../store/folders.ts";
 import { migrate } from "../../store/migrations/migrate.ts";
-import { holdScope } from "../../store/processes.ts";
-import { openSqlite } from "../../store/sqlite.ts";
+import { openSqlite } from "../../store/sqlite/open.ts";
 import type { Store } from "../../store/store.ts";
 import type { Db } from "../../store/tables.ts";
 import { type GlobalOptions, openContext, print, withStore } from "../context.ts";
 import { isBackup, writeBackup } from "./backup.ts";
 import { type Archive, LASTING_FOLDERS, unpackFolders } from "./folders.ts";
-import { copyRows } from "./rows.ts";
+import { advanceCounters, copyRows } from "./rows.ts";
 
 export async function restore(file: string, options: GlobalOptions): Promise<number> {
   if (!existsSync(file)) throw new ConfigError(`${file}: no such file.`);
   if (!(await isBackup(file))) throw new ConfigError(`${file} is damaged, or was not made by deerbridge backup.`);
   await withStore(await openContext(options), async (store) => {
-    const letGo = holdScope(store, { channels: [] });
-    if (!letGo) throw new Error("deerbridge is running on this state. Stop it, then restore.");
     const scratch = await scratchFolder(store.dir);
     try {
       // The copy is what gets migrated, so the backup stays as it is.
@@ -28,7 +25,6 @@ export async function restore(file: string, options: GlobalOptions): Promise<num
       await replaceState(store, archive, scratch).finally(() => archive.destroy());
     } finally {
       await rm(scratch, { recursive: true, force: true });
-      letGo();
     }
   });
   print(`Restored ${file}.`);
@@ -39,15 +35,28 @@ export async function restore(file: string, options: GlobalOptions): Promise<num
 async function replaceState(store: Store, archive: Db, scratch: string): Promise<void> {
   const { rows } = await sql<{ quick_check: string }>`pragma quick_check`.execute(archive);
   if (rows[0]?.quick_check !== "ok") throw new Error("The backup is damaged. Nothing was changed.");
-  await archive.transaction().execute(migrate);
+  await archive.transaction().execute((db) => migrate(db, "sqlite"));
   await unpackFolders(archive as unknown as Archive, scratch);
 
+  const term = await store.beginTerm();
+  try {
+    if (!(await term.tryHold("start"))) throw new Error("deerbridge is running on this state. Stop it, then restore.");
+    await swapIn(store, archive, scratch);
+  } finally {
+    await term.end();
+  }
+}
+
+async function swapIn(store: Store, archive: Db, scratch: string): Promise<void> {
   if (await store.db.selectFrom("conversations").select("id").limit(1).executeTakeFirst()) {
     const kept = join(store.dir, `before-restore-${new Date().toISOString().replaceAll(":", "")}.backup`);
     await writeBackup(store, kept);
     print(`The state that is being replaced is kept in ${kept}.`);
   }
-  await store.transact(({ db }) => copyRows(archive, db));
+  await store.transact(async ({ db }) => {
+    await copyRows(archive, db);
+    if (store.kind === "postgres") await advanceCounters(db);
+  });
   for (const folder of LASTING_FOLDERS) {
     await removeTree(join(store.dir, folder));
     if (existsSync(join(scratch, folder))) await rename(join(scratch, folder), join(store.dir, folder));

@@ -23,6 +23,7 @@ const KEYS: { readonly [Name in Table]: readonly (keyof Tables[Name] & string)[]
   trash: ["path"],
 };
 
+const NUMBERED: readonly Table[] = ["conversations", "held", "schedules", "memories", "tasks", "files", "replies"];
 const PAGE_ROWS = 200;
 
 export type Edits = { readonly [Name in Table]?: (row: Row<Name>) => Row<Name> };
@@ -33,6 +34,13 @@ export async function copyRows(from: Db, to: Db, edits: Edits = {}): Promise<voi
     await to.deleteFrom(table).execute();
     const edit = (edits[table] ?? ((row: unknown) => row)) as (row: unknown) => Row<Table>;
     for await (const page of pagesOf(from, table)) await to.insertInto(table).values(page.map(edit)).execute();
+  }
+}
+
+/** PostgreSQL's counters do not follow the ids that rows are given. */
+export async function advanceCounters(db: Db): Promise<void> {
+  for (const table of NUMBERED) {
+    await sql`select setval(pg_get_serial_sequence(${table}, 'id'), max(id)) from ${sql.table(table)}`.execute(db);
   }
 }
 

@@ -1,12 +1,17 @@
 import type { ColumnDefinitionBuilder, CreateTableBuilder, Kysely } from "kysely";
+import type { Backend } from "../backend.ts";
 
 const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
 const key = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.primaryKey();
 const counter = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull().defaultTo(0);
 
-export async function first({ schema }: Kysely<unknown>): Promise<void> {
+export async function first({ schema }: Kysely<unknown>, kind: Backend["kind"]): Promise<void> {
   const numbered = (table: string): CreateTableBuilder<string, "id"> =>
-    schema.createTable(table).addColumn("id", "integer", (column) => column.primaryKey().autoIncrement());
+    schema
+      .createTable(table)
+      .addColumn("id", "integer", (column) =>
+        kind === "sqlite" ? key(column).autoIncrement() : key(column).generatedByDefaultAsIdentity(),
+      );
   const index = (table: string, ...columns: string[]) =>
     schema
       .createIndex(`${table}_by_${columns.join("_")}`)

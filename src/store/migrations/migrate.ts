@@ -1,14 +1,20 @@
 import type { Kysely } from "kysely";
 import { ConfigError } from "../../config/error.ts";
+import type { Backend } from "../backend.ts";
 import type { Db } from "../tables.ts";
 import { first } from "./001-first.ts";
 
 /** Append only. A database's version is the number of these that it has run. */
-const MIGRATIONS: readonly ((db: Kysely<unknown>) => Promise<void>)[] = [first];
+const MIGRATIONS: readonly ((db: Kysely<unknown>, kind: Backend["kind"]) => Promise<void>)[] = [first];
 
 /** Call it inside a transaction, so that two processes starting together take turns. */
-export async function migrate(db: Db): Promise<void> {
-  await db.schema.createTable("schema_version").ifNotExists().addColumn("version", "integer").execute();
+export async function migrate(db: Db, kind: Backend["kind"]): Promise<void> {
+  await db.schema
+    .createTable("schema_version")
+    .ifNotExists()
+    .addColumn("version", "integer")
+    .addColumn("folder_id", "text")
+    .execute();
   const version = (await db.selectFrom("schema_version").select("version").executeTakeFirst())?.version ?? 0;
   if (version === MIGRATIONS.length) return;
   if (version > MIGRATIONS.length) {
@@ -17,7 +23,10 @@ export async function migrate(db: Db): Promise<void> {
         "It was left untouched. Upgrade deerbridge, or point state_dir elsewhere.",
     );
   }
-  for (const migration of MIGRATIONS.slice(version)) await migration(db as Kysely<unknown>);
-  await db.deleteFrom("schema_version").execute();
-  await db.insertInto("schema_version").values({ version: MIGRATIONS.length }).execute();
+  for (const migration of MIGRATIONS.slice(version)) await migration(db as Kysely<unknown>, kind);
+  const latest = { version: MIGRATIONS.length };
+  await (version === 0
+    ? db.insertInto("schema_version").values(latest)
+    : db.updateTable("schema_version").set(latest)
+  ).execute();
 }

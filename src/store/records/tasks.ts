@@ -95,7 +95,7 @@ export async function addTask({ db, nowMs, signal }: Tx, task: NewTask): Promise
     })
     .returning("id")
     .executeTakeFirstOrThrow();
-  signal({ type: "queued", taskId: id, threadId: task.threadId, person: task.person });
+  signal({ type: "queued", taskId: id, threadId: task.threadId, channel: task.channel });
   return id;
 }
 

@@ -7,19 +7,8 @@ import {
   SqliteDriver,
   type SqliteStatement,
 } from "kysely";
-import type { Db } from "./tables.ts";
-
-/** The database cannot be used now, through no fault of the query: the disk is full, say. The same work may succeed later. */
-export class StoreUnavailable extends Error {
-  override readonly name = "StoreUnavailable";
-}
-
-/** Whether an error comes from the database or the disk, and so says nothing about the work that met it. */
-export function isPassing(error: unknown): boolean {
-  return (
-    error instanceof StoreUnavailable || ["ENOSPC", "EDQUOT"].includes((error as NodeJS.ErrnoException)?.code ?? "")
-  );
-}
+import { StoreUnavailable } from "../backend.ts";
+import type { Db } from "../tables.ts";
 
 const BUSY = 5;
 /** Busy, locked, out of memory, read-only, I/O error, corrupt, full, cannot open, not a database. */
@@ -82,7 +71,7 @@ class QueueingDriver extends SqliteDriver {
 export function tryLock(path: string): Disposer | undefined {
   const database = new DatabaseSync(path);
   try {
-    database.exec("pragma journal_mode=OFF; begin exclusive");
+    database.exec("begin exclusive");
     return () => database.close();
   } catch (error) {
     database.close();

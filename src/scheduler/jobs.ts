@@ -1,0 +1,172 @@
+// On PostgreSQL, pg-boss hands threads to processes and notices those that die. A job only says "look at this thread":
+// which task runs, and whether it may, is still the scheduler's to decide.
+
+import { fromKysely, type Job, PgBoss } from "pg-boss";
+import type { Logger } from "pino";
+import { Lanes } from "../shared/lanes.ts";
+import { connectionOptions } from "../store/postgres/connect.ts";
+import { isAlive } from "../store/postgres/term.ts";
+import type { Store, Tx } from "../store/store.ts";
+import type { Scheduler } from "./scheduler.ts";
+
+export interface JobsParts {
+  readonly url: string;
+  readonly store: Store;
+  readonly scheduler: Scheduler;
+  /** The channels whose tasks any process can run. */
+  readonly channels: readonly string[];
+  readonly maxRuns: number;
+  readonly log: Logger;
+}
+
+type ThreadJob = Job<{ threadId: string }>;
+
+const QUEUE = "threads";
+/** The least that pg-boss allows. A job that is not touched for this long goes to another process. */
+const HEARTBEAT_SECONDS = 10;
+const TICK_MS = 1000;
+const TICKS_PER_TOUCH = 3;
+const POSTPONE_SECONDS = 2;
+
+/** Every thread with open tasks has a job: it is sent with the first task, and ends only together with its successor. */
+export class Jobs {
+  readonly #parts: JobsParts;
+  readonly #boss: PgBoss;
+  readonly #active = new Map<ThreadJob, Promise<void>>();
+  readonly #stopping = new AbortController();
+  readonly #stopped = new AbortController();
+  readonly #fetching: Lanes<undefined>;
+  #ticker?: NodeJS.Timeout;
+
+  constructor(parts: JobsParts) {
+    this.#parts = parts;
+    const { types: _, ...connection } = connectionOptions(parts.url);
+    const supervision = { superviseIntervalSeconds: 1, monitorIntervalSeconds: 1, schedule: false };
+    this.#boss = new PgBoss({ ...(connection as object), ...supervision, max: 2 });
+    this.#boss.on("error", (error) => parts.log.debug(`pg-boss: ${error.message}`));
+    const failed = (_: undefined, error: unknown): void =>
+      parts.log.warn(`could not fetch work: ${(error as Error).message}`);
+    this.#fetching = new Lanes({ next: () => this.#fetch(), failed }, this.#stopping.signal);
+  }
+
+  async start(): Promise<void> {
+    const { store, channels } = this.#parts;
+    await this.#boss.start();
+    await this.#boss.createQueue(QUEUE, {
+      heartbeatSeconds: HEARTBEAT_SECONDS,
+      // The scheduler counts crashes and sets tasks aside, so a job never gives up.
+      retryLimit: 1_000_000,
+      expireInSeconds: 23 * 3600,
+      retentionSeconds: 365 * 24 * 3600,
+    });
+    store.onQueued(async (tx, { taskId, threadId, channel }) => {
+      if (channels.includes(channel) && (await firstOpen(tx, threadId))?.id === taskId) await this.#send(tx, threadId);
+    }, this.#stopped.signal);
+    store.listen(({ type }) => type === "job" && this.#fetching.wake(undefined), this.#stopping.signal);
+    await store.transact((tx) => this.#sendMissing(tx));
+
+    let ticks = 0;
+    this.#ticker = setInterval(() => {
+      // Nothing announces a job that pg-boss has taken back from a dead process.
+      this.#fetching.wake(undefined);
+      if (++ticks % TICKS_PER_TOUCH !== 0 || this.#active.size === 0) return;
+      this.#boss.touch(QUEUE, [...this.#active.keys()]).catch((error) => this.#boss.emit("error", error));
+    }, TICK_MS);
+    this.#fetching.wake(undefined);
+  }
+
+  /** Resolves when this process has no job, and finds none. */
+  async settled(): Promise<void> {
+    do {
+      await Promise.all(this.#active.values());
+      await this.#fetching.settled();
+    } while (this.#active.size > 0);
+  }
+
+  /** Takes no more jobs, and waits for those that it has. The scheduler's own stop is what ends them. */
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+    await this.#fetching.settled();
+    await Promise.all(this.#active.values());
+    clearInterval(this.#ticker);
+    this.#stopped.abort();
+    await this.#boss.stop({ graceful: false }).catch((error) => this.#boss.emit("error", error));
+  }
+
+  async #fetch(): Promise<boolean> {
+    const batchSize = this.#parts.maxRuns - this.#active.size;
+    for (const job of batchSize > 0 ? await this.#boss.fetch<ThreadJob["data"]>(QUEUE, { batchSize }) : []) {
+      const handled = this.#handle(job)
+        // Untouched, the job comes round again.
+        .catch((error: Error) => this.#parts.log.warn({ thread: job.data.threadId }, `left a job: ${error.message}`))
+        .finally(() => {
+          this.#active.delete(job);
+          this.#fetching.wake(undefined);
+        });
+      this.#active.set(job, handled);
+    }
+    return false;
+  }
+
+  async #handle(job: ThreadJob): Promise<void> {
+    const { store, scheduler } = this.#parts;
+    const { threadId } = job.data;
+    const isFree = await this.#free(threadId);
+    if (isFree) await scheduler.runNext(threadId);
+    await store.transact(async (tx) => {
+      await this.#boss.deleteJob(QUEUE, job, { db: fromKysely(tx.db) });
+      await this.#send(tx, threadId, isFree ? 0 : POSTPONE_SECONDS);
+    });
+  }
+
+  /** Whether this process may run the thread's next task. A claim is taken only from a holder that is dead. */
+  async #free(threadId: string): Promise<boolean> {
+    const { store, channels } = this.#parts;
+    const first = await firstOpen(store, threadId);
+    if (!first || !channels.includes(first.channel)) return false;
+    const { id, holder } = first;
+    if (holder === null) return true;
+    return store.transact(async ({ db }) => {
+      if (await isAlive(db, holder)) return false;
+      await db
+        .updateTable("tasks")
+        .set({ state: "queued", holder: null })
+        .where("id", "=", id)
+        .where("holder", "=", holder)
+        .execute();
+      return true;
+    });
+  }
+
+  /** People take turns: the more a person has open, the later each of their jobs comes. */
+  async #send(tx: Tx, threadId: string, startAfter = 0): Promise<void> {
+    const first = await firstOpen(tx, threadId);
+    if (!first) return;
+    const { count } = await openTasks(tx)
+      .select((task) => task.fn.count<number>("thread_id").distinct().as("count"))
+      .where("person", "=", first.person)
+      .executeTakeFirstOrThrow();
+    await this.#boss.send(QUEUE, { threadId }, { priority: -count, startAfter, db: fromKysely(tx.db) });
+    tx.signal({ type: "job" });
+  }
+
+  /** Tasks that came with a restored backup have no job yet. A spare job ends when its thread is done. */
+  async #sendMissing(tx: Tx): Promise<void> {
+    const { channels } = this.#parts;
+    const threads = await openTasks(tx).select(["thread_id", "channel"]).distinct().execute();
+    for (const { thread_id, channel } of threads) if (channels.includes(channel)) await this.#send(tx, thread_id);
+  }
+}
+
+function openTasks({ db }: Pick<Tx, "db">) {
+  return db.selectFrom("tasks").where("state", "in", ["queued", "running"]);
+}
+
+function firstOpen(on: Pick<Tx, "db">, threadId: string) {
+  return openTasks(on)
+    .select(["id", "person", "channel", "holder"])
+    .where("thread_id", "=", threadId)
+    .orderBy("id")
+    .limit(1)
+    .executeTakeFirst();
+}

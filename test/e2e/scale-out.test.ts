@@ -1,0 +1,143 @@
+import { EventEmitter, once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeEach, expect, onTestFinished, test } from "vitest";
+import { tempDir } from "../support/bridge.ts";
+import { call, lastText, leadSetting } from "../support/lead.ts";
+import { databaseFor, postgresPrograms, startPostgres } from "../support/postgres.ts";
+import { launch, run, writeConfig } from "../support/program.ts";
+import { skipOrFail } from "../support/programs.ts";
+
+const PATIENCE_MS = 50_000;
+let server: Awaited<ReturnType<typeof startPostgres>>;
+
+beforeEach(async (context) => {
+  if (!postgresPrograms()) skipOrFail(context, "Not installed: PostgreSQL");
+  server ??= await startPostgres();
+});
+afterAll(() => server?.stop());
+
+async function cluster(options = {}) {
+  const setting = await leadSetting(options);
+  const dir = tempDir();
+  const settings = { ...setting.settings, database_url: databaseFor(server.url, dir) };
+  writeConfig(dir, settings);
+  /** Each process has a model id of its own, so that the model can tell who is asking. */
+  function start(name, ...args) {
+    const models = settings.models.map((model) => ({ ...model, model: name }));
+    writeFileSync(join(dir, `${name}.yaml`), JSON.stringify({ ...settings, models }));
+    const program = launch(dir, ["start", "--config", `${name}.yaml`, ...args]);
+    onTestFinished(async () => void (await program.stop("SIGKILL")));
+    return program;
+  }
+  return { ...setting, settings, dir, start };
+}
+
+const texts = (person) => person.chat.sent.filter((sent) => !sent.isDeleted).map((sent) => sent.text);
+
+test("processes that start together share the work, keep each thread's order, and stream, ask and stop across processes", async () => {
+  const { telegram, model, user, owner, start } = await cluster({ scheduler: { max_concurrent_runs: 1 } });
+  const programs = [start("holder"), start("worker", "--role", "worker")];
+  await Promise.all(programs.map((program) => program.printed(/"started"/)));
+
+  // The first run fills one process, so the second is the other's.
+  model.reply(...Array(2).fill({ text: "Streaming", stall: true }));
+  for (const person of [user, owner]) person.say("go");
+  await Promise.all([user.next("Streaming"), owner.next("Streaming")]);
+  expect(model.requests.map((request) => request.model).sort()).toEqual(["holder", "worker"]);
+  for (const person of [user, owner]) person.say("/stop");
+  await model.waitFor(() => model.abandoned === 2);
+
+  model.reply(call("ask_clarification", { question: "Which?", options: ["This"] }));
+  user.say("ask me");
+  user.press(await user.next("Which?"), "This");
+  const said = Array.from({ length: 10 }, (_, number) => `m${number}`);
+  for (const text of said) for (const person of [user, owner]) person.say(text);
+  await Promise.all([user.next("m9"), owner.next("m9")]);
+  for (const person of [user, owner]) expect(texts(person).filter((text) => /^m\d/.test(text))).toEqual(said);
+  expect(telegram.callsTo("deleteWebhook")).toHaveLength(1);
+});
+
+test.for(["SIGKILL", "SIGSTOP"])(
+  "after %s, another process takes over the channel and the run, and the first adds nothing",
+  async (signal) => {
+    const { telegram, model, user, start } = await cluster();
+    const first = start("first");
+    const waking = new EventEmitter();
+    model.respond((request) =>
+      request.model === "first" && lastText(request) === "one"
+        ? { text: "stale", wait: once(waking, "woken") }
+        : lastText(request),
+    );
+    user.say("one");
+    user.say("/schedule in 5s ring");
+    await user.next("Schedule 1");
+    await model.waitFor((requests) => requests.length === 1);
+    await telegram.drained();
+    process.kill(first.pid, signal);
+    const second = start("second");
+    user.say("two");
+    await telegram.waitFor(
+      () => texts(user).includes("two") && texts(user).some((text) => text.includes("Reminder")),
+      PATIENCE_MS,
+    );
+
+    if (signal === "SIGSTOP") {
+      waking.emit("woken");
+      process.kill(first.pid, "SIGCONT");
+      await first.printed(/joins again/);
+      await second.stop();
+    }
+    user.say("three");
+    await user.next("three", PATIENCE_MS);
+    expect(texts(user).filter((text) => /^(one|two|three|stale)$/.test(text))).toEqual(["one", "two", "three"]);
+    expect(texts(user).filter((text) => text.includes("Reminder"))).toHaveLength(1);
+  },
+);
+
+test("a restart of the database loses nothing", async () => {
+  const { model, user, start } = await cluster();
+  start("only");
+  model.reply({ stall: true });
+  user.say("one");
+  await model.waitFor((requests) => requests.length === 1);
+  const restarted = server.restart();
+  user.say("two");
+  await restarted;
+  await user.next("two", PATIENCE_MS);
+  expect(texts(user).filter((text) => /^(one|two)$/.test(text))).toEqual(["one", "two"]);
+});
+
+test("a process that sees another state folder refuses to start, and a worker needs PostgreSQL", async () => {
+  const { dir, settings } = await cluster();
+  await run(dir, ["trace"]);
+  writeConfig(dir, { ...settings, state_dir: "elsewhere" });
+  expect(await run(dir, ["start"])).toMatchObject({ code: 2, stderr: expect.stringContaining("not the state folder") });
+  expect(await run(tempDir(), ["start", "--role", "worker"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("database_url"),
+  });
+});
+
+test("backup and restore move a deployment from SQLite to PostgreSQL and back", async () => {
+  const { model, dir, settings } = await cluster();
+  const [before, after] = [tempDir(), tempDir()];
+  for (const folder of [before, after]) writeConfig(folder, { ...settings, database_url: undefined });
+  writeFileSync(join(before, "note.txt"), "file-words");
+  const file = join(before, "moving.backup");
+  await run(before, ["ask", "--file", "note.txt", "first-words"]);
+  for (const [from, to, text] of [
+    [before, dir, "second-words"],
+    [dir, after, "third-words"],
+  ]) {
+    expect([await run(from, ["backup", file]), await run(to, ["restore", file])]).toMatchObject([
+      { code: 0 },
+      { code: 0 },
+    ]);
+    model.reply(call("read_file", { path: "/mnt/user-data/uploads/note.txt" }), "Read.");
+    expect((await run(to, ["chat", "--continue"], { input: `${text}\n` })).stdout).toContain("Read.");
+  }
+  expect(JSON.stringify(model.requests.at(-1).messages)).toMatch(
+    /first-words.*second-words.*file-words.*third-words.*file-words/,
+  );
+});

@@ -1,0 +1,7 @@
+import { startPostgres } from "./postgres.ts";
+
+export default async function setup() {
+  const server = await startPostgres();
+  process.env.TEST_POSTGRES_URL = server.url;
+  return server.stop;
+}
