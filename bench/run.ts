@@ -1,12 +1,15 @@
 // Runs the named measures, or all but the optional ones, and prints a Markdown table.
-import { existsSync } from "node:fs";
+
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";
+import { measures as agents } from "./agents/measures.ts";
 import { measures as chat } from "./chat/measures.ts";
 import { scale } from "./chat/scale.ts";
+import { scaleOut } from "./chat/scale-out.ts";
 import { soak } from "./chat/soak.ts";
-import type { Measure, Row } from "./measure.ts";
+import type { Row } from "./measure.ts";
 import { isMet, table } from "./report.ts";
+import { measures as tables } from "./table/measures.ts";
 
 const { values, positionals: names } = parseArgs({
   allowPositionals: true,
@@ -15,9 +18,7 @@ const { values, positionals: names } = parseArgs({
 const minutes = Number(values.minutes);
 if (!(minutes >= 1 && minutes <= 1440)) refuse("--minutes is the length of the soak, from 1 to 1440.");
 
-const agentsFile = new URL("agents/measures.ts", import.meta.url);
-const agents: Measure[] = existsSync(agentsFile) ? (await import(agentsFile.href)).measures : [];
-const all = [...chat, ...agents, scale, soak(minutes)];
+const all = [...chat, ...agents, ...tables, scale, scaleOut, soak(minutes)];
 const unknown = names.find((name) => !all.some((measure) => measure.name === name));
 if (unknown) refuse(`No measure is named ${unknown}. There are: ${all.map(({ name }) => name).join(", ")}.`);
 

@@ -11,6 +11,7 @@ import { LEAD_AGENT } from "./registry/calls.ts";
 import { createRegistry, type Registry } from "./registry/registry.ts";
 import { createSkills } from "./registry/skills/skills.ts";
 import type { RunAgent } from "./runners/context.ts";
+import { refreshModels } from "./runners/deerflow/models.ts";
 import { createRunner } from "./runners/run-agent.ts";
 import { createSandbox, type Sandbox } from "./sandbox/sandbox.ts";
 import { type ServedChannel, type ServeParts, type Serving, serve } from "./serve.ts";
@@ -73,7 +74,7 @@ export async function openRunner(config: Config, registry: Registry, log: Logger
       : undefined;
   return {
     sandbox,
-    runAgent: createRunner({ sandbox, defaults, llm, log }),
+    runAgent: createRunner({ sandbox, defaults, llm, fileLimits: config.limits, log }),
     async close() {
       await Promise.all([sandbox.close(), llm?.close()]);
     },
@@ -120,6 +121,7 @@ export async function startBridge(options: BridgeOptions): Promise<Bridge> {
     throw error;
   }
   const staying = stayJoined();
+  for (const agent of registry.agents()) if (agent.kind === "deerflow") void refreshModels(agent, stopping.signal);
   return {
     registry,
     sandbox: runner.sandbox,

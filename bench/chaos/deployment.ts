@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createWriteStream } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { writeConfig } from "../../test/support/program.ts";
 import type { Random } from "./random.ts";
 
@@ -21,14 +22,16 @@ export type Deploy = (dir: string, config: object) => Deployment | Promise<Deplo
 export const BUILT_CLI = join(import.meta.dirname, "../../dist/cli.js");
 const STOP_DEADLINE_MS = 60_000;
 
-/** One process on SQLite. Its log is `bridge.log`. */
+/** One process. Its log is `bridge.log`. */
 export class OneProcess implements Deployment {
   readonly #cli: string;
+  readonly #args: readonly string[];
   readonly #dir: string;
   readonly #problems: string[] = [];
   #child: ChildProcess | undefined;
 
-  constructor(cli: string, dir: string, config: object) {
+  constructor(cli: string, dir: string, config: object, args: readonly string[] = []) {
+    this.#args = args;
     this.#cli = cli;
     this.#dir = dir;
     writeConfig(dir, config);
@@ -41,7 +44,7 @@ export class OneProcess implements Deployment {
   async start(): Promise<void> {
     if (this.#child) return;
     const env = { PATH: process.env.PATH };
-    const child = spawn(process.execPath, [this.#cli, "start"], {
+    const child = spawn(process.execPath, [this.#cli, "start", ...this.#args], {
       cwd: this.#dir,
       env,
       stdio: ["ignore", "ignore", "pipe"],
@@ -61,6 +64,13 @@ export class OneProcess implements Deployment {
 
   async kill(): Promise<void> {
     await this.#end("SIGKILL");
+  }
+
+  async freeze(ms: number): Promise<void> {
+    const child = this.#child;
+    child?.kill("SIGSTOP");
+    await sleep(ms);
+    child?.kill("SIGCONT");
   }
 
   async stop(): Promise<string[]> {

@@ -1,6 +1,8 @@
 // Runs the built program through a seeded storm, and exits with 1 if it broke a promise of docs/reliability.md.
+
 import { resolve } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
+import { Cluster } from "./cluster.ts";
 import { BUILT_CLI, OneProcess } from "./deployment.ts";
 import { KINDS } from "./judge.ts";
 import { PLATFORMS } from "./platforms.ts";
@@ -13,13 +15,14 @@ function whole(text: string): number {
   return Number(text);
 }
 
-const { cli, ...plan } = new Command("npm run chaos --")
+const { cli, postgres, ...plan } = new Command("npm run chaos --")
   .option("--seed <text>", "fixes the messages and the faults", "1")
   .option("--messages <count>", "over all three platforms", whole, 10_200)
   .option("--kills <count>", "how often the bridge gets SIGKILL", whole, 100)
   .option("--cli <file>", "the built program", BUILT_CLI)
+  .option("--postgres", "three processes on PostgreSQL; some kills become a SIGSTOP or a restart of the database")
   .parse()
-  .opts<{ seed: string; messages: number; kills: number; cli: string }>();
+  .opts<{ seed: string; messages: number; kills: number; cli: string; postgres?: boolean }>();
 
 // Exiting ends the bridge too.
 for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1));
@@ -27,7 +30,8 @@ for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.e
 const startMs = Date.now();
 const { failures, findings, storm, dir } = await runChaos(
   { ...plan, hangsAtEnd: true },
-  (folder, config) => new OneProcess(resolve(cli), folder, config),
+  (folder, config) =>
+    postgres ? Cluster.open(resolve(cli), folder, config) : new OneProcess(resolve(cli), folder, config),
   { onRound: (round, left) => console.error(`Round ${round} of ${plan.kills}: ${left} answers to come`) },
 );
 

@@ -8,7 +8,7 @@ import { say } from "../messages/en.ts";
 import { isPassing } from "../store/backend.ts";
 import { addressOf, type Conversation, splitPerson } from "../store/records/conversations.ts";
 import { moveChat } from "../store/records/moves.ts";
-import { endReply, type Reply, recordPiece, replaceWithApology } from "../store/records/replies.ts";
+import { endReply, latestSent, type Reply, recordPiece, replaceWithApology } from "../store/records/replies.ts";
 import type { Store } from "../store/store.ts";
 import { failureOf, isStrike, maxStrikes, pauseMs } from "./retry.ts";
 import { isRejection, type Send, sendsOf } from "./sends.ts";
@@ -80,17 +80,9 @@ async function sendUntilSettled(
 async function findEarlier(route: Route, to: Address, sought: Sought): Promise<MessageId | undefined> {
   const { store, channel, conversation, signal } = route;
   if (!channel.findSent) return undefined;
-  const previous = await store.db
-    .selectFrom("replies")
-    .select("message_id")
-    .where("state", "=", "sent")
-    .where("conversation_id", "=", conversation.id)
-    .where("message_id", "is not", null)
-    .orderBy("id", "desc")
-    .limit(1)
-    .executeTakeFirst();
+  const after = await latestSent(store.db, conversation.id);
   try {
-    return await channel.findSent(to, { ...sought, after: previous?.message_id ?? undefined }, signal);
+    return await channel.findSent(to, { ...sought, after }, signal);
   } catch (error) {
     if (isRejection(error)) return undefined;
     throw error;

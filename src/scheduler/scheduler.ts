@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import { Lanes } from "../shared/lanes.ts";
 import { Slots } from "../shared/slots.ts";
@@ -26,6 +27,8 @@ interface Run {
 
 /** Tasks that were under way at this many crashes run one at a time, so that only the cause is set aside. */
 const SUSPECT_ATTEMPTS = 3;
+/** One that has lasted this long no longer holds up the others. */
+const SUSPECT_ALONE_MS = 5000;
 
 /** A thread runs one task at a time, in order. Threads run side by side, and people take turns for free slots. */
 export class Scheduler {
@@ -109,8 +112,17 @@ export class Scheduler {
         run.ended = running.catch(() => {});
         await running;
       });
-    await (next.attempts >= SUSPECT_ATTEMPTS ? this.#suspects.use(next.person, inSlot) : inSlot());
+    await (next.attempts >= SUSPECT_ATTEMPTS ? this.#apart(next.person, inSlot) : inSlot());
     return true;
+  }
+
+  async #apart(person: string, run: () => Promise<void>): Promise<void> {
+    let running: Promise<void> | undefined;
+    await this.#suspects.use(person, () => {
+      running = run();
+      return Promise.race([running, sleep(SUSPECT_ALONE_MS, undefined, { ref: false })]);
+    });
+    await running;
   }
 
   async #run(taskId: number, run: Run): Promise<void> {

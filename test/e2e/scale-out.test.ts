@@ -4,12 +4,12 @@ import { join } from "node:path";
 import { afterAll, beforeEach, expect, onTestFinished, test } from "vitest";
 import { tempDir } from "../support/bridge.ts";
 import { call, lastText, leadSetting } from "../support/lead.ts";
-import { databaseFor, postgresPrograms, startPostgres } from "../support/postgres.ts";
+import { databaseFor, type Postgres, postgresPrograms, startPostgres } from "../support/postgres.ts";
 import { launch, run, writeConfig } from "../support/program.ts";
 import { skipOrFail } from "../support/programs.ts";
 
 const PATIENCE_MS = 50_000;
-let server: Awaited<ReturnType<typeof startPostgres>>;
+let server: Postgres;
 
 beforeEach(async (context) => {
   if (!postgresPrograms()) skipOrFail(context, "Not installed: PostgreSQL");

@@ -43,6 +43,8 @@ export async function startPostgres() {
   };
 }
 
+export type Postgres = Awaited<ReturnType<typeof startPostgres>>;
+
 /** The database that belongs to a name on that server. It is made on first use. */
 export function databaseFor(serverUrl: string, name: string): string {
   const database = `d${createHash("sha256").update(name).digest("hex").slice(0, 16)}`;

@@ -114,6 +114,20 @@ export async function replaceWithApology({ db }: Tx, id: number, error: string, 
     .execute();
 }
 
+/** The last message that a conversation's replies are known to have made. */
+export async function latestSent(db: Db, conversationId: number): Promise<MessageId | undefined> {
+  const row = await db
+    .selectFrom("replies")
+    .select("message_id")
+    .where("state", "=", "sent")
+    .where("conversation_id", "=", conversationId)
+    .where("message_id", "is not", null)
+    .orderBy("id", "desc")
+    .limit(1)
+    .executeTakeFirst();
+  return row?.message_id ?? undefined;
+}
+
 export async function hasUndelivered(db: Db, taskId: number): Promise<boolean> {
   const failed = db.selectFrom("replies").select("id").where("task_id", "=", taskId).where("error", "is not", null);
   return (await failed.executeTakeFirst()) !== undefined;
