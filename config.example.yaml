@@ -2,6 +2,7 @@
 # A value $NAME or ${NAME} comes from the environment or from .env. Relative paths start at this file.
 
 state_dir: ./state # the database and each thread's files
+# database_url: $DATABASE_URL # postgres://…, for several processes; leave it out for SQLite
 agent_dirs: [./my-agents] # each holds <name>/agent.yaml
 skill_dirs: [./my-skills] # each holds <name>/SKILL.md
 default_agent: lead_agent
