@@ -1,13 +1,16 @@
 // Opens the configured channels and agents, and keeps them serving.
 
 import { once } from "node:events";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import { platforms } from "../channels/platforms.ts";
 import { ConfigError } from "./config/error.ts";
+import { loadEnv } from "./config/load.ts";
 import type { Config } from "./config/schema.ts";
+import { ownSecretsOf } from "./config/secrets.ts";
 import { LEAD_AGENT } from "./registry/calls.ts";
+import type { Surroundings } from "./registry/env.ts";
 import { createRegistry, type Registry } from "./registry/registry.ts";
 import { createSkills } from "./registry/skills/skills.ts";
 import type { RunAgent } from "./runners/context.ts";
@@ -59,7 +62,12 @@ export function openRegistry(config: Config, log: Logger): Registry {
   const models = config.models.map(({ name }) => name);
   const skillsFrom = { skillDirs: config.skill_dirs, cacheDir: join(config.state_dir, "skills"), log };
   const skills = models.length > 0 ? createSkills(skillsFrom) : undefined;
-  return createRegistry({ agentDirs: config.agent_dirs, models, skills: skills && (() => skills.all()), log });
+  const read = (): Surroundings => {
+    const variables = loadEnv(process.cwd(), process.env);
+    return { variables, forbidden: ownSecretsOf(config, platforms, variables) };
+  };
+  const env = { file: resolve(".env"), read };
+  return createRegistry({ agentDirs: config.agent_dirs, models, env, skills: skills && (() => skills.all()), log });
 }
 
 /** The caller closes it. A brief one keeps no warm processes. */
@@ -74,7 +82,7 @@ export async function openRunner(config: Config, registry: Registry, log: Logger
       : undefined;
   return {
     sandbox,
-    runAgent: createRunner({ sandbox, defaults, llm, fileLimits: config.limits, log }),
+    runAgent: createRunner({ sandbox, stateDir: config.state_dir, defaults, llm, fileLimits: config.limits, log }),
     async close() {
       await Promise.all([sandbox.close(), llm?.close()]);
     },

@@ -29,7 +29,7 @@ export async function withRig<T>(use: (rig: Rig) => Promise<T>): Promise<T> {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), "deerbridge-bench-")));
   const log = pino({ level: "silent" });
   const sandbox = createSandbox({ isolation: "auto", scratchDir: join(dir, "sandbox"), hidden: [], log });
-  const runAgent = createRunner({ sandbox, defaults: { timeoutSeconds: 30, memoryMb: 512 }, log });
+  const runAgent = createRunner({ sandbox, stateDir: dir, defaults: { timeoutSeconds: 30, memoryMb: 512 }, log });
   const time: Rig["time"] = (agent, { resultCount, ...task } = { text: "", files: [], resultCount: 0 }) =>
     timeMs(async () => {
       const runId = randomUUID();

@@ -44,18 +44,24 @@ export function createProgram(exit: (code: number) => void): Command {
     .argument("<CONFIG>")
     .action(async (file) => exit((await import("./import/deerflow.ts")).importDeerflow(file)));
 
-  const agent = program.command("agent").description("List and run agents.");
+  const agent = program.command("agent").description("List, make and run agents.");
   agent
     .command("list")
     .description("List the agents.")
-    .action(async (options) => exit(await (await import("./agent.ts")).listAgents(plus(options))));
+    .action(async (options) => exit(await (await import("./agent/list.ts")).listAgents(plus(options))));
+  agent
+    .command("new")
+    .description("Make a small agent that runs at once, in the first of the config's agent_dirs.")
+    .argument("<NAME>")
+    .addOption(new Option("--lang <LANG>", "its language").choices(["js", "python", "sh"]).default("js"))
+    .action(async (name, options) => exit(await (await import("./agent/new.ts")).newAgent(name, plus(options))));
   withFiles(agent.command("run"))
     .description("Run one agent in the sandbox, and print its result as JSON.")
     .argument("<NAME>")
     .argument("[TEXT...]")
     .option("--input <JSON>", "further input fields")
     .action(async (name, words, options) =>
-      exit(await (await import("./agent.ts")).runOneAgent(name, words.join(" "), plus(options))),
+      exit(await (await import("./agent/run.ts")).runOneAgent(name, words.join(" "), plus(options))),
     );
 
   const pair = program.command("pair").description("Decide who may talk to the bot. It takes effect at once.");

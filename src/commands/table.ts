@@ -1,3 +1,4 @@
+import { say } from "../messages/en.ts";
 import type { Agent } from "../registry/agent.ts";
 import type { Skill } from "../registry/skills/skills.ts";
 import { enqueueErrand, enqueueMessage } from "../router/enqueue.ts";
@@ -30,7 +31,9 @@ const BUILT_IN: readonly Command[] = [
 export function commandTable({ config, registry }: Offer): Command[] {
   const ofSkills = config.models.length > 0 ? registry.skills().map(commandOfSkill) : [];
   const table = new Map<string, Command>();
-  for (const command of [...BUILT_IN, ...registry.agents().flatMap(commandOf), ...ofSkills]) {
+  // A broken agent keeps its command, so that whoever calls it hears why nothing runs.
+  const broken = registry.broken().map((agent) => ({ ...agent, description: say.agent.disabled, accepts: [] }));
+  for (const command of [...BUILT_IN, ...[...registry.agents(), ...broken].flatMap(commandOf), ...ofSkills]) {
     if (!table.has(command.name)) table.set(command.name, command);
   }
   return [...table.values()];
@@ -48,7 +51,7 @@ function commandOfSkill({ name, description }: Skill): Command {
   };
 }
 
-function commandOf(agent: Agent): Command[] {
+function commandOf(agent: Pick<Agent, "name" | "description" | "chatCommand" | "accepts">): Command[] {
   if (agent.chatCommand === undefined) return [];
   return [
     {

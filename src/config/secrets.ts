@@ -1,3 +1,4 @@
+import { unescape as decode } from "node:querystring";
 import type { Env, Platform } from "../contract/platform.ts";
 import type { McpServerConfig } from "./mcp.ts";
 import { KEY_VARIABLES } from "./models.ts";
@@ -25,6 +26,16 @@ export function secretsOf(config: FileConfig, platforms: readonly Platform[], en
       ?.slice(1)
       .filter(isWorthHiding) ?? [];
   return [...new Set([...database, ...tokens.filter((token) => typeof token === "string"), ...keys])];
+}
+
+/** Those that no agent's `env` may carry: all but the keys of outside services, which an agent may need too. */
+export function ownSecretsOf(config: FileConfig, platforms: readonly Platform[], env: Env): string[] {
+  const own = { ...config, models: [], transcription: undefined, web_search: undefined, mcp_servers: {} };
+  const rest = Object.entries(env).filter(([name]) => !KEY_VARIABLES.includes(name));
+  const url = config.database_url;
+  // A password that is too short to hide in a log still opens the database.
+  const database = url === undefined ? [] : [url, URL.canParse(url) && decode(new URL(url).password), env.PGPASSWORD];
+  return [...secretsOf(own, platforms, Object.fromEntries(rest)), ...database.flatMap((secret) => secret || [])];
 }
 
 export function isWorthHiding(value: string | undefined): value is string {

@@ -21,7 +21,8 @@ export interface AgentFile {
 /** What a process agent writes to stdout. */
 export type AgentOutput =
   | { readonly status: "success"; readonly data: unknown; readonly metadata?: unknown }
-  | { readonly status: "failed"; readonly error: string; readonly detail: string }
+  /** `step` is the agent at which a pipeline failed. */
+  | { readonly status: "failed"; readonly error: string; readonly detail: string; readonly step?: string }
   | { readonly status: "needs_input"; readonly question: string; readonly state?: unknown; readonly secret?: boolean };
 
 export type AgentResult = AgentOutput & {

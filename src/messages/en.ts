@@ -169,6 +169,7 @@ export const say = {
   agent: {
     about: "Lists the agents, or starts a thread with one",
     lead: "A model with tools, skills and memory, which can call the other agents.",
+    disabled: "Disabled by a mistake in its agent.yaml",
     leadWithoutModel: "Hands each message to the agent that takes its file or is named by its first word.",
     list: (agents: readonly Described[], current: string): string =>
       `${bullets(
@@ -465,6 +466,8 @@ export const say = {
       );
       return `${refused.join("")}Here is what I can do:\n\n${[...offers, "/help – Lists every command"].join("\n")}`;
     },
+    agentBroken: ({ name, problem }: { name: string; problem: string }, showsProblem: boolean): string =>
+      `The agent ${bold(name)} is disabled by a mistake in its set-up. ${showsProblem ? `Once it is mended, /retry runs it.\n${fenced(problem)}` : "An owner who calls it in a direct chat is shown the line."}`,
     agentGone: (name: string): string => `The agent ${bold(name)} isn't available. See /agent list, or send /new.`,
     setAside: (taskId: number): string =>
       `I set this message aside (task ${taskId}), because the bridge stopped each time that it worked on it. /retry tries again.`,

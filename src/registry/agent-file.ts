@@ -4,24 +4,21 @@ import { basename, join } from "node:path";
 import { z } from "zod";
 import { audience } from "../config/audience.ts";
 import { decodeText } from "../config/decode.ts";
-import { hostList } from "../config/hosts.ts";
-import { parseYaml } from "../config/yaml-file.ts";
-import type { Agent, ProcessAgent } from "./agent.ts";
+import { YamlFile } from "../config/yaml-file.ts";
+import type { Agent, PipelineAgent } from "./agent.ts";
+import type { Surroundings } from "./env.ts";
 import { deerflowKeys, deerflowSettings } from "./kinds/deerflow.ts";
+import { pipelineKeys, type WrittenStep } from "./kinds/pipeline.ts";
+import { conflictsIn, processKeys, processSettings } from "./kinds/process.ts";
 
-const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,63}$/u;
-const DAY_SECONDS = 24 * 3600;
-const MAX_WARM = 16;
+/** An agent as its own file tells it: a pipeline's steps are still names. */
+export type Draft =
+  | Exclude<Agent, PipelineAgent>
+  | (Omit<PipelineAgent, "steps"> & { steps: readonly WrittenStep[]; mistakeIn(step: number, problem: string): Error });
 
-const argument = z.string("must be text: put it in quotes").refine((text) => !text.includes("\0"), "must not hold NUL");
+export const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,63}$/u;
 
-const command = z
-  .array(argument, "must be a list, such as [python3, main.py]")
-  .transform(([program, ...args], context): ProcessAgent["command"] => {
-    if (program) return [program, ...args];
-    context.addIssue({ code: "custom", message: "must name a program, as in [python3, main.py]" });
-    return z.NEVER;
-  });
+const MAY_BE_BLANK = ["aliases", "accepts", "input", "limits", "env", "mounts", "network"];
 
 const jsonSchema = z.record(z.string(), z.unknown()).transform((schema, context) => {
   try {
@@ -50,31 +47,19 @@ const commonKeys = z.strictObject({
   approval: z.enum(["allow", "ask"]).default("allow"),
 });
 
-const processKeys = commonKeys.extend({
-  command,
-  protocol: z.literal("json").optional(),
-  limits: z
-    .strictObject({
-      timeout_seconds: z.number().positive().max(DAY_SECONDS).optional(),
-      memory_mb: z.int().min(16).optional(),
-    })
-    .default({}),
-  network: hostList.default([]),
-  warm: z.int().min(0).max(MAX_WARM).default(0),
-});
-
 const names = z.array(z.string().trim().min(1)).optional();
 const llmKeys = commonKeys.extend({ model: z.string().optional(), tools: names, skills: names, subagents: names });
 
-const kindKey = z.looseObject({ kind: z.enum(["process", "llm", "deerflow"]).default("process") });
+const kindKey = z.looseObject({ kind: z.enum(["process", "pipeline", "llm", "deerflow"]).default("process") });
 
 /** Throws an error that names the file, and the line where there is one. */
-export function readAgent(dir: string, builtIn: boolean): Agent {
+export function readAgent(dir: string, builtIn: boolean, surroundings: Surroundings): Draft {
   const name = basename(dir);
   const file = join(dir, "agent.yaml");
   if (!existsSync(file)) throw new Error(`${join(dir, "agent.yml")}: rename it to agent.yaml.`);
   if (!NAME.test(name)) throw new Error(`${dir}: rename the folder to at most 64 letters, digits, "-", "_" and ".".`);
-  const source = readFileSync(file);
+  const yaml = new YamlFile(readFileSync(file), file);
+  const read = <T>(schema: z.ZodType<T>): T => yaml.check(withoutBlankKeys(yaml.data), schema);
   const common = (keys: z.output<typeof commonKeys>) => ({
     name,
     builtIn,
@@ -88,27 +73,43 @@ export function readAgent(dir: string, builtIn: boolean): Agent {
     approval: keys.approval,
   });
 
-  const { kind } = parseYaml(source, file, kindKey);
+  const { kind } = read(kindKey);
   if (kind === "llm") {
-    const keys = parseYaml(source, file, llmKeys);
+    const keys = read(llmKeys);
     const { model, tools, skills, subagents } = keys;
     return { ...common(keys), kind, soul: readSoul(join(dir, "SOUL.md")), model, tools, skills, subagents };
   }
   if (kind === "deerflow") {
-    const keys = parseYaml(source, file, commonKeys.extend(deerflowKeys.shape));
+    const keys = read(commonKeys.extend(deerflowKeys.shape));
     return { ...common(keys), ...deerflowSettings(keys) };
   }
-  const keys = parseYaml(source, file, processKeys);
-  const limits = { timeoutSeconds: keys.limits.timeout_seconds, memoryMb: keys.limits.memory_mb };
-  return {
-    ...common(keys),
-    kind,
-    dir: realpathSync.native(dir),
-    command: keys.command,
-    limits,
-    network: keys.network,
-    warm: keys.warm,
-  };
+  if (kind === "pipeline") {
+    const keys = read(commonKeys.extend(pipelineKeys.shape));
+    const mistakeIn = (step: number, problem: string): Error => yaml.error([{ path: ["steps", step], problem }]);
+    return { ...common(keys), kind, steps: keys.steps, mistakeIn };
+  }
+  const keys = read(commonKeys.extend(processKeys(surroundings)));
+  const conflicts = conflictsIn(keys);
+  if (conflicts.length > 0) throw yaml.error(conflicts);
+  return { ...common(keys), ...processSettings(keys, realpathSync.native(dir)) };
+}
+
+/** As far as it can be told from a file that may not parse. */
+export function chatCommandIn(dir: string): string | undefined {
+  try {
+    const source = readFileSync(join(dir, "agent.yaml"), "utf8").replaceAll("\0", "");
+    return /^\s*chat_command\s*:\W*(\w{1,32})/m.exec(source)?.[1]?.toLowerCase();
+  } catch {
+    return undefined;
+  }
+}
+
+/** A key with nothing after it, such as a list whose items are commented out, counts as left out. */
+function withoutBlankKeys(data: unknown): unknown {
+  if (data?.constructor !== Object) return data;
+  // An emptied list of who or what is allowed must not fall back to allowing all.
+  const isKept = ([key, value]: [string, unknown]): boolean => value !== null || !MAY_BE_BLANK.includes(key);
+  return Object.fromEntries(Object.entries(data).filter(isKept));
 }
 
 function readSoul(file: string): string {

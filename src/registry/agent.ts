@@ -1,5 +1,7 @@
 import type { z } from "zod";
 import type { DeerflowSettings } from "./kinds/deerflow.ts";
+import type { WrittenStep } from "./kinds/pipeline.ts";
+import type { ProcessSettings } from "./kinds/process.ts";
 
 interface AnyAgent {
   /** The name of its folder. */
@@ -20,17 +22,15 @@ interface AnyAgent {
   readonly approval: "allow" | "ask";
 }
 
-export interface ProcessAgent extends AnyAgent {
-  readonly kind: "process";
-  /** Absolute, with no link in it. */
-  readonly dir: string;
-  readonly command: readonly [string, ...string[]];
-  /** What is left out comes from the config. */
-  readonly limits: { readonly timeoutSeconds?: number; readonly memoryMb?: number };
-  /** The hosts that it may reach. */
-  readonly network: readonly string[];
-  /** How many processes are started ahead of their task. */
-  readonly warm: number;
+export type ProcessAgent = AnyAgent & ProcessSettings;
+
+export interface PipelineAgent extends AnyAgent {
+  readonly kind: "pipeline";
+  readonly steps: readonly Step[];
+}
+
+export interface Step extends Pick<WrittenStep, "input"> {
+  readonly agent: Agent;
 }
 
 /** A list that is left out allows everything. */
@@ -46,4 +46,4 @@ export interface LlmAgent extends AnyAgent {
 
 export type DeerflowAgent = AnyAgent & DeerflowSettings;
 
-export type Agent = ProcessAgent | LlmAgent | DeerflowAgent;
+export type Agent = ProcessAgent | PipelineAgent | LlmAgent | DeerflowAgent;

@@ -1,19 +1,20 @@
-import { existsSync, readdirSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Logger } from "pino";
-import { say } from "../messages/en.ts";
-import { packageRoot } from "../shared/package-root.ts";
-import type { Agent, LlmAgent } from "./agent.ts";
-import { readAgent } from "./agent-file.ts";
-import { LEAD_AGENT } from "./calls.ts";
+import type { Agent } from "./agent.ts";
+import type { Surroundings } from "./env.ts";
+import { type BrokenAgent, type Scan, scanAgents, subfolders } from "./scan.ts";
 import type { Skill } from "./skills/skills.ts";
 
+/** Its agents follow their files, so ask again rather than keep an answer. */
 export interface Registry {
   /** Sorted by name. */
   agents(): readonly Agent[];
   agent(name: string): Agent | undefined;
   skills(): readonly Skill[];
-  /** Why each agent that is left out could not be loaded. They name paths, so they are for the operator. */
+  /** The agents that are left out. */
+  broken(): readonly BrokenAgent[];
+  /** Why each is left out. They name paths, so they are for the operator. */
   problems(): readonly string[];
 }
 
@@ -22,72 +23,67 @@ export interface RegistryOptions {
   /** The names of the configured models. With none, there is no lead agent. */
   readonly models?: readonly string[];
   readonly skills?: () => readonly Skill[];
+  /** `read` is called again when `file` or an agent changes. */
+  readonly env?: { readonly file: string; read(): Surroundings };
   readonly log: Logger;
 }
 
-const LEAD: LlmAgent = {
-  kind: "llm",
-  name: LEAD_AGENT,
-  description: say.agent.lead,
-  builtIn: true,
-  aliases: [],
-  accepts: [],
-  allowedUsers: ["*"],
-  approval: "allow",
-};
+/** After a look for changes, none follows for this many times its duration. So looking takes at most 2% of the time. */
+const REST_FACTOR = 50;
+const MAX_REST_MS = 100;
 
-export function createRegistry({ agentDirs, models = [], skills = () => [], log }: RegistryOptions): Registry {
-  const problems: string[] = [];
-  const attempt = <T>(read: () => T[]): T[] => {
-    try {
-      return read();
-    } catch (error) {
-      problems.push((error as Error).message);
-      return [];
-    }
-  };
+export function createRegistry({ agentDirs, models = [], skills = () => [], env, log }: RegistryOptions): Registry {
+  const around = env?.read ?? (() => ({ variables: {}, forbidden: [] }));
+  let watched: string[] = [];
+  let stamp = "";
+  let nextLookMs = 0;
+  let latest = load([]);
 
-  const found = new Map<string, Agent>();
-  const builtInDir = join(packageRoot(), "dist/agents");
-  // The operator's come first, so that theirs is the one that stays.
-  for (const parent of new Set([...agentDirs, builtInDir])) {
-    for (const dir of attempt(() => agentFolders(parent))) {
-      for (const agent of attempt(() => [withKnownModel(readAgent(dir, parent === builtInDir), dir, models)])) {
-        const rival = found.get(agent.name) ?? [...found.values()].find((other) => sharesCommand(agent, other));
-        if (rival === undefined) found.set(agent.name, agent);
-        else if (!agent.builtIn) problems.push(clash(dir, agent, rival));
-      }
+  function load(reported: readonly BrokenAgent[]): Scan & { sorted: Agent[] } {
+    watched = [...(env ? [env.file] : []), ...agentDirs.flatMap(pathsToWatch)];
+    // Taken first, so that a change during the scan brings another.
+    stamp = watched.map(stampOf).join();
+    const scan = scanAgents(agentDirs, models, around);
+    for (const { problem } of scan.broken) {
+      if (!reported.some((known) => known.problem === problem)) log.warn(`An agent is disabled. ${problem}`);
     }
+    return { ...scan, sorted: [...scan.agents.values()].sort((a, b) => (a.name < b.name ? -1 : 1)) };
   }
-  if (models.length > 0 && !found.has(LEAD_AGENT)) found.set(LEAD_AGENT, LEAD);
-  for (const problem of problems) log.warn(`An agent is disabled. ${problem}`);
 
-  const agents = [...found.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
-  return { agents: () => agents, agent: (name) => found.get(name), skills, problems: () => problems };
+  /** Looks when it is asked: a watcher would miss changes on mounted volumes, and could come after the next task. */
+  function current(): typeof latest {
+    const startMs = performance.now();
+    if (startMs < nextLookMs) return latest;
+    const hasChanged = watched.map(stampOf).join() !== stamp;
+    nextLookMs = startMs + Math.min((performance.now() - startMs) * REST_FACTOR, MAX_REST_MS);
+    if (hasChanged) latest = load(latest.broken);
+    return latest;
+  }
+
+  return {
+    agents: () => current().sorted,
+    agent: (name) => current().agents.get(name),
+    skills,
+    broken: () => current().broken,
+    problems: () => current().broken.map(({ problem }) => problem),
+  };
 }
 
-function agentFolders(parent: string): string[] {
-  if (!existsSync(parent)) return [];
-  return readdirSync(parent)
-    .filter((name) => !name.startsWith("."))
-    .sort()
-    .map((name) => join(parent, name))
-    .filter((dir) => ["agent.yaml", "agent.yml"].some((file) => existsSync(join(dir, file))));
+/** A folder's own stamp changes when an entry comes or goes, so files that are absent need none. */
+function pathsToWatch(parent: string): string[] {
+  try {
+    const files = (dir: string): string[] => ["agent.yaml", "SOUL.md"].map((name) => join(dir, name)).filter(stampOf);
+    return [parent, ...subfolders(parent).flatMap((dir) => [dir, ...files(dir)])];
+  } catch {
+    return [parent];
+  }
 }
 
-function sharesCommand(a: Agent, b: Agent): boolean {
-  return a.chatCommand !== undefined && a.chatCommand === b.chatCommand;
-}
-
-function withKnownModel(agent: Agent, dir: string, models: readonly string[]): Agent {
-  if (agent.kind !== "llm" || (agent.model === undefined ? models.length > 0 : models.includes(agent.model)))
-    return agent;
-  throw new Error(
-    `${join(dir, "agent.yaml")}: it needs ${agent.model ? `the model ${agent.model}` : "a model"} in the config's models.`,
-  );
-}
-
-function clash(dir: string, agent: Agent, rival: Agent): string {
-  const shared = agent.name === rival.name ? `the name ${agent.name}` : `the chat_command ${agent.chatCommand}`;
-  return `${join(dir, "agent.yaml")}: ${shared} is taken by ${rival.kind === "process" ? rival.dir : rival.name}. Change one of them.`;
+function stampOf(path: string): string {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats ? `${stats.ino}:${stats.size}:${stats.ctimeMs}` : "";
+  } catch {
+    return "";
+  }
 }

@@ -60,7 +60,10 @@ async function hashOf(value: unknown, files: readonly LocalFile[]): Promise<stri
 }
 
 async function hashOfCode(agent: Agent): Promise<string> {
-  if (agent.kind !== "process") return sha256(JSON.stringify({ ...agent, input: undefined }));
+  // Each step has a record of its own.
+  if (agent.kind === "pipeline")
+    return sha256(JSON.stringify(agent.steps.map((step) => [step.agent.name, step.input])));
+  if (agent.kind !== "process") return sha256(JSON.stringify({ ...agent, input: undefined, env: undefined }));
   const hashes: string[][] = [];
   const folders = [""];
   for (const folder of folders) {

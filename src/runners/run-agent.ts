@@ -12,11 +12,15 @@ import { audited } from "./audit.ts";
 import type { RunAgent, RunnerContext } from "./context.ts";
 import type { FileLimits } from "./deerflow/files.ts";
 import { faultInFields } from "./fields.ts";
+import { withoutSecrets } from "./hide.ts";
 import type { LlmRunner } from "./llm/runner.ts";
+import { runPipeline } from "./pipeline/run-pipeline.ts";
 import { runProcess } from "./process/run-process.ts";
 
 interface RunnerOptions {
   readonly sandbox: Sandbox;
+  /** Holds the lasting folders of agents with `persist`. */
+  readonly stateDir: string;
   /** The limits of an agent that sets none. */
   readonly defaults: Limits;
   /** Left out when no model is configured. */
@@ -27,7 +31,7 @@ interface RunnerOptions {
 }
 
 /** The one way to run an agent of any kind, so that every route passes the same checks. */
-export function createRunner({ sandbox, defaults, llm, fileLimits, log }: RunnerOptions): RunAgent {
+export function createRunner({ sandbox, stateDir, defaults, llm, fileLimits, log }: RunnerOptions): RunAgent {
   const pools = new WarmPools(sandbox);
   function limitsOf({ limits }: ProcessAgent): Limits {
     return {
@@ -48,7 +52,9 @@ export function createRunner({ sandbox, defaults, llm, fileLimits, log }: Runner
       return llm?.run(agent, request, context) ?? { output: failure("scheduler_error", say.model.none) };
     if (agent.kind === "deerflow")
       return (await import("./deerflow/run-deerflow.ts")).runDeerflow(agent, request, context, { fileLimits, log });
-    return runProcess(agent, request, context, { sandbox, pools, limits: limitsOf(agent) });
+    if (agent.kind === "pipeline") return runPipeline(agent, request, context);
+    const setting = { sandbox, pools, stateDir, limits: limitsOf(agent) };
+    return withoutSecrets(await runProcess(agent, request, context, setting), agent.env.secrets);
   }
 
   const run: RunAgent = async (agent, request, context) => {

@@ -4,6 +4,8 @@ export type Level = "bubblewrap" | "landlock" | "node" | "none";
 export interface Job {
   /** The program is `node` for the running Node, a name on the bridge's PATH, or a path from `cwd`. */
   readonly command: readonly [string, ...string[]];
+  /** Replaces the command's arguments, for a program that is told of its files there. */
+  readonly args?: (files: JobFiles) => Promise<readonly string[]>;
   /** A host path within `folders`. The default is the slot's temporary folder. */
   readonly cwd?: string;
   readonly folders: readonly Folder[];
@@ -21,6 +23,13 @@ export interface Job {
   readonly limits: Limits;
   /** The bridge's own code, which alone may run at the `node` level. */
   readonly builtIn: boolean;
+}
+
+/** Its paths are those that the job sees. */
+export interface JobFiles {
+  readonly outputDir: string;
+  /** Gives the job a read-only copy of a host file. */
+  addInput(path: string, name: string): Promise<string>;
 }
 
 export interface Folder {

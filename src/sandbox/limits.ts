@@ -64,7 +64,7 @@ export function watchUsage(leader: number, plan: Plan, stop: (why: StopReason) =
   return () => timers.forEach(clearInterval);
 }
 
-async function fillsDisk(folders: string[]): Promise<boolean> {
+export async function fillsDisk(folders: string[]): Promise<boolean> {
   let bytes = 0;
   let entries = 0;
   for (const folder of folders) {

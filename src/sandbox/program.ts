@@ -1,4 +1,4 @@
-import { realpathSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { SandboxError } from "./job.ts";
 import { findOnPath, isProgram, isWithin, realPaths, SYSTEM_FILES } from "./paths.ts";
@@ -16,7 +16,11 @@ export async function findProgram(name: string, cwd: string): Promise<Program> {
     const message = `Its program, ${basename(name)}, is missing or not executable. Install it, or correct "command".`;
     throw new SandboxError("no-program", message);
   }
-  const real = realpathSync(isPythonShim(found) ? await askPython(found) : found);
+  const called = isPythonShim(found) ? await askPython(found) : found;
+  const real = realpathSync(called);
+  const venv = dirname(dirname(called));
+  // Python finds a virtual environment by the name that it is called by.
+  if (existsSync(join(venv, "pyvenv.cfg"))) return { path: called, needs: needsOfVenv(venv, called, real) };
   // A program may act on the name that it is called by, so a link that the sandbox can follow is kept.
   const keepsName = isSystem(found) ? isSystem(real) : name.includes("/") && isWithin(found, cwd);
   return { path: keepsName ? found : real, needs: isSystem(real) ? [] : installationOf(real) };
@@ -31,6 +35,19 @@ function installationOf(program: string): string[] {
   if (basename(dirname(program)) !== "bin") return [program];
   const prefix = dirname(dirname(program));
   return realPaths([program, join(prefix, "lib"), join(prefix, "ssl/openssl.cnf")]);
+}
+
+/** Its packages, each link on the way to its Python, and that Python's installation. */
+function needsOfVenv(venv: string, python: string, real: string): string[] {
+  const settings = join(venv, "pyvenv.cfg");
+  const home = /^home\s*=\s*(\/.*\/bin)\s*$/m.exec(readFileSync(settings, "utf8"))?.[1];
+  const needs = [settings, ...["bin", "lib", "lib64"].map((name) => join(venv, name)), ...installationOf(real)];
+  if (home !== undefined) needs.push(join(dirname(home), "lib"));
+  for (let link = python; lstatSync(link).isSymbolicLink(); ) {
+    link = resolve(realpathSync(dirname(link)), readlinkSync(link));
+    if (!isWithin(link, venv)) needs.push(link);
+  }
+  return [...new Set(needs)].filter((path) => !isSystem(path) && existsSync(path));
 }
 
 function isPythonShim(path: string): boolean {

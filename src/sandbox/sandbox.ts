@@ -58,7 +58,8 @@ export function createSandbox(options: SandboxOptions): Sandbox {
   async function launch(level: Level, job: Job, onReleased: () => void): Promise<Sandboxed> {
     const key = job.command[0].includes("/") ? `${job.cwd}\0${job.command[0]}` : job.command[0];
     const program = programs.get(key) ?? (await findProgram(job.command[0], job.cwd ?? "/"));
-    programs.set(key, program);
+    // An agent's own program, such as its .venv, may be made anew at any time.
+    if (!job.command[0].startsWith(".")) programs.set(key, program);
     const slot = createSlot(scratchDir);
     try {
       const started = await startJob(job, { level, program, slot, hidden });

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { type Collected, collectOutputs, copyInput } from "./files.ts";
-import { type Folder, type Job, type Level, SandboxError } from "./job.ts";
+import { type Folder, type Job, type JobFiles, type Level, SandboxError } from "./job.ts";
 import { bubblewrap } from "./levels/bubblewrap.ts";
 import { landlock } from "./levels/landlock.ts";
 import { node } from "./levels/node.ts";
@@ -14,10 +14,7 @@ import { spawnLeader } from "./spawn.ts";
 import { type Supervised, supervise } from "./supervise.ts";
 
 /** A started job that waits for its task. The paths that it gives are those that the job sees. */
-export interface Started extends Supervised {
-  readonly outputDir: string;
-  /** Gives the job a read-only copy of a host file. */
-  addInput(path: string, name: string): Promise<string>;
+export interface Started extends Supervised, JobFiles {
   /** Copies what the job left in `outputDir` to a host folder. Call it after the ending. */
   collect(resultDir: string): Promise<Collected>;
 }
@@ -60,8 +57,14 @@ async function startWith(job: Job, { level, program, slot, hidden }: Setting, ne
     return folder?.at === undefined ? path : folder.at + path.slice(folder.path.length);
   };
 
+  let inputCount = 0;
+  const files: JobFiles = {
+    outputDir: inside(slot.output),
+    addInput: async (path, name) => join(inside(slot.input), await copyInput(path, name, slot.input, ++inputCount)),
+  };
+
   const plan: Plan = {
-    command: [inside(program.path), ...job.command.slice(1)],
+    command: [inside(program.path), ...(job.args ? await job.args(files) : job.command.slice(1))],
     cwd: inside(job.cwd ?? slot.tmp),
     folders,
     links: job.links,
@@ -97,11 +100,9 @@ async function startWith(job: Job, { level, program, slot, hidden }: Setting, ne
     await supervised.cancel();
     throw error;
   }
-  let inputCount = 0;
   return {
     ...supervised,
-    outputDir: inside(slot.output),
-    addInput: async (path, name) => join(inside(slot.input), await copyInput(path, name, slot.input, ++inputCount)),
+    ...files,
     collect: (resultDir) => collectOutputs(slot.output, resultDir),
   };
 }

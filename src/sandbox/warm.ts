@@ -72,6 +72,11 @@ function versionOf(job: Job): string {
   for (const path of paths) {
     try {
       const stats = statSync(path);
+      // Every run changes what a writable folder holds, so only its removal counts.
+      if (job.folders.some((folder) => folder.writable && folder.path === path)) {
+        version += ` ${stats.ino}`;
+        continue;
+      }
       version += ` ${stats.ino}:${stats.size}:${stats.ctimeMs}`;
       const names = stats.isDirectory() && !NOT_ENTERED.test(path) ? listOrEmpty(path) : [];
       for (const name of names.slice(0, MAX_VERSION_ENTRIES - paths.length)) paths.push(join(path, name));

@@ -25,6 +25,8 @@ export async function attempt(work: Work, emit: (event: RunEvent) => void): Prom
 
   const { request } = task;
   const locate = (files: readonly ThreadFile[]) => files.map((file) => localFile(store.dir, file));
+  const broken = registry.agent(task.agent) ? undefined : registry.broken().find(({ name }) => name === task.agent);
+  if (broken) return refusal(say.run.agentBroken(broken, request.isOwner && request.isDirect));
   const isOpen = task.agent === LEAD_AGENT;
   const agent =
     registry.agent(task.agent) ??

@@ -13,7 +13,9 @@ function load(files) {
     mkdirSync(dirname(join(dir, path)), { recursive: true });
     writeFileSync(join(dir, path), content);
   }
-  return { dir, ...createRegistry({ agentDirs: [dir, join(dir, "missing")], log: pino({ level: "silent" }) }) };
+  const variables = { KEY: "a-model-key", ALIAS: "x/123:bot-token/y" };
+  const env = { file: join(dir, ".env"), read: () => ({ variables, forbidden: ["123:bot-token", "pw"] }) };
+  return { dir, ...createRegistry({ agentDirs: [dir, join(dir, "missing")], env, log: pino({ level: "silent" }) }) };
 }
 
 test("finds the built-in agents, and passes over what is not an agent", () => {
@@ -60,11 +62,42 @@ test.each([
   [`${LEAST}limits: { timeout_seconds: 0 }`, "timeout_seconds"],
   [`${LEAST}kind: robot`, "kind"],
   [`${LEAST}description: again`, ""],
+  [`${LEAST}protocol: jsonrpc`, "method"],
+  [`${LEAST}method: add`, "jsonrpc"],
+  [`${LEAST}env: { A: $UNSET }`, "UNSET is not set"],
+  [`${LEAST}env: { A: $ALIAS }`, "holds the secret"],
+  [`${LEAST}env: { A: "123%3Abot-token" }`, "holds the secret"],
+  [`${LEAST}env: { A: "db://me:pw@host" }`, "holds the secret"],
+  [`${LEAST}env: { A: Bearer $KEY }`, "whole value"],
+  [`${LEAST}env: { LD_LIBRARY_PATH: lib }`, "outside the sandbox"],
+  [`${LEAST}env: { DATA_DIR: here }`, "sets this"],
+  [`${LEAST}allowed_users:`, "allowed_users"],
+  ['description: x\n\ncommand: [echo, "{text}"]', "protocol: text"],
+  ['description: x\nprotocol: text\ncommand: ["{text}"]', "Name it first"],
+  ['description: x\nprotocol: text\ncommand: [sh, -c, "echo {text}"]', "as code"],
+  ['description: x\nprotocol: text\nwarm: 1\ncommand: [echo, "{text}"]', "warm"],
+  ["description: x\nkind: pipeline\nsteps: [goud]", "Did you mean good"],
+  ["description: x\nkind: pipeline\nsteps: [good, bad]", "bad → bad"],
+  ["description: x\nkind: pipeline\nsteps: [{ agent: good, input: { a: $.b..c } }]", "path"],
 ])("%j is reported with its line, and disables only itself", (yaml, key) => {
   const { agent, problems, dir } = load({ "bad/agent.yaml": yaml, "good/agent.yaml": LEAST });
   expect([agent("bad"), agent("good")?.name]).toEqual([undefined, "good"]);
   expect(problems()).toEqual([expect.stringContaining(join(dir, "bad/agent.yaml"))]);
   expect(problems()[0]).toMatch(new RegExp(`agent\\.yaml\\D+3\\b.*${key}`, "s"));
+});
+
+test("a cycle disables the pipelines in it and those around it", () => {
+  const around = (step) => `description: x\nkind: pipeline\nsteps: [${step}]`;
+  const { problems } = load({ "a/agent.yaml": around("b"), "b/agent.yaml": around("c"), "c/agent.yaml": around("b") });
+  expect(problems()).toEqual(["b → c → b", "needs c", "needs b"].map((words) => expect.stringContaining(words)));
+});
+
+test("no built-in agent stands in for a broken one of its name", () => {
+  const { agent, broken } = load({ "pdf-highlight/agent.yaml": "chat_command: 'Mark'\ncommand: [" });
+  expect([agent("pdf-highlight"), broken()]).toMatchObject([
+    undefined,
+    [{ name: "pdf-highlight", chatCommand: "mark" }],
+  ]);
 });
 
 test("a taken command, an unusable folder name and agent.yml are each reported", () => {

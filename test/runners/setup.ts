@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import { pino } from "pino";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { createRegistry } from "../../src/registry/registry.ts";
 import { createRunner } from "../../src/runners/run-agent.ts";
 import { createSandbox } from "../../src/sandbox/sandbox.ts";
 import { FIXTURES, tempDir } from "../sandbox/machine.ts";
+import { folderOf } from "../support/lead.ts";
 
 const log = pino({ level: "silent" });
 const registry = createRegistry({ agentDirs: [FIXTURES], log });
@@ -24,9 +25,18 @@ export function setUp(isolation = "auto") {
   const dir = tempDir();
   const sandbox = createSandbox({ isolation, scratchDir: join(dir, "slots"), hidden: [dir], log });
   onTestFinished(() => sandbox.close());
-  const runAgent = createRunner({ sandbox, defaults: { timeoutSeconds: 30, memoryMb: 256 }, log });
+  const runAgent = createRunner({ sandbox, stateDir: dir, defaults: { timeoutSeconds: 30, memoryMb: 256 }, log });
   const base = { runId: "r1", text: "", files: [], sender: { id: "t:1", name: "Ann" }, resultDir: join(dir, "result") };
   const run = (agent, request, context) =>
     runAgent(agent, { ...base, ...request }, { signal: new AbortController().signal, emit() {}, ...context });
   return { dir, sandbox, run };
+}
+
+/** Reads agents from a folder of these files. The result gives one by its name. */
+export function agentsOf(files, variables = {}) {
+  const dir = folderOf(files);
+  const env = { file: join(dir, ".env"), read: () => ({ variables, forbidden: [] }) };
+  const own = createRegistry({ agentDirs: [dir], env, log });
+  expect(own.problems()).toEqual([]);
+  return own.agent;
 }

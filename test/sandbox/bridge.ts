@@ -14,7 +14,12 @@ const sandbox = createSandbox({
   log,
 });
 const registry = createRegistry({ agentDirs: [here("my-agents")], log });
-const runAgent = createRunner({ sandbox, defaults: { timeoutSeconds: 30, memoryMb: 256 }, log });
+const runAgent = createRunner({
+  sandbox,
+  stateDir: here("state"),
+  defaults: { timeoutSeconds: 30, memoryMb: 256 },
+  log,
+});
 
 await sandbox.sweep();
 if (agent !== undefined) {

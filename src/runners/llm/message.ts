@@ -1,13 +1,14 @@
-import { basename, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import type { LocalFile } from "../../contract/run.ts";
 import type { PersonStep } from "../../harness/history/step.ts";
 import { preface } from "../../harness/prompt.ts";
+import { threadPath } from "../../store/folders.ts";
 import type { LlmRun } from "./run.ts";
 
 const MAX_IMAGE_BYTES = 5 * 1024 * 1024;
 const IMAGE_TYPES: readonly string[] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 
-/** The task as the model reads it. Its files are in the thread's uploads. */
+/** The task as the model reads it. Its files are uploads, or come from earlier steps of a pipeline. */
 export async function messageOf(run: LlmRun): Promise<PersonStep> {
   const { request, session, workspace, registry } = run;
   const { errand } = session;
@@ -19,7 +20,8 @@ export async function messageOf(run: LlmRun): Promise<PersonStep> {
   const isSpoken = request.text === "" && brought.length === 1 && !request.quotes?.length;
   let { text } = request;
   for (const file of brought) {
-    const path = `${workspace.paths.uploads}/${basename(file.path)}`;
+    const isUpload = dirname(file.path) === join(session.store.dir, threadPath(session.threadId, "uploads"));
+    const path = isUpload ? `${workspace.paths.uploads}/${basename(file.path)}` : await workspace.addOutput(file);
     const words = await wordsIn(run, file);
     if (isSpoken && words) text = words;
     const note = isSpoken && words ? "Its transcript follows." : noteOn(run, file, words);

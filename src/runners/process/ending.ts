@@ -1,19 +1,39 @@
 import type { AgentOutput } from "../../contract/agent.ts";
+import type { ProcessAgent } from "../../registry/agent.ts";
 import type { Ending, Limits, StopReason } from "../../sandbox/job.ts";
 import { MAX_DISK_ENTRIES, MAX_DISK_MB, MAX_FILE_MB, MAX_STDOUT_MB, MAX_THREADS } from "../../sandbox/limits.ts";
-import { failure } from "../attempt.ts";
-import { readOutput } from "./json-protocol.ts";
+import { type Attempt, failure } from "../attempt.ts";
+import { readStdout } from "./protocols.ts";
 
 /** What runtimes say when the kernel, or their own heap limit, refuses them before the sandbox steps in. */
 const OUT_OF_MEMORY = /heap out of memory|^MemoryError\b|allocation failed|std::bad_alloc|Cannot allocate memory/im;
+const MAX_LOG_CHARS = 4000;
 const FILE_TOO_LARGE = /\bEFBIG\b|File too large/;
 const PROGRAM_DID_NOT_START = /^prlimit: failed to execute /;
 const SANDBOX_DID_NOT_START = /^(bwrap|setpriv|prlimit): /;
+const TRACE = /^Traceback \(most recent call last\)|^ +at .*:\d+:\d+\)?$/m;
 
 /** What a process agent's ending means. */
-export function outputOf({ stopped, exitCode, stdout, stderrTail, refusals }: Ending, limits: Limits): AgentOutput {
+export function attemptOf(agent: ProcessAgent, ending: Ending, limits: Limits): Attempt {
+  const { exitCode, stdout } = ending;
+  const output = outputOf(agent, ending, limits);
+  const said = diagnosticsOf(ending);
+  if (output.status !== "failed") return { output, exitCode, diagnostics: said };
+  // Anyone may read `detail`, and a script that catches everything often puts its whole trace there.
+  const hasTrace = TRACE.test(output.detail);
+  const detail = hasTrace ? "It ran into an error of its own." : output.detail.replaceAll(`${agent.dir}/`, "");
+  // An unchanged script may complain on stdout.
+  const log = said === "" && agent.protocol === "text" ? stdout.slice(-MAX_LOG_CHARS) : said;
+  return { output: { ...output, detail }, exitCode, diagnostics: hasTrace ? `${log}\n${output.detail}`.trim() : log };
+}
+
+function outputOf(
+  agent: ProcessAgent,
+  { stopped, exitCode, stdout, stderrTail, refusals }: Ending,
+  limits: Limits,
+): AgentOutput {
   if (stopped !== undefined) return stoppedFor(stopped, limits);
-  const { output, fault } = readOutput(stdout);
+  const { output, fault } = readStdout(agent, stdout);
   if (exitCode === 0) return output ?? failure("invalid_output", fault);
   if (output?.status === "failed") return output;
   if (OUT_OF_MEMORY.test(stderrTail)) return stoppedFor("memory", limits);

@@ -1,14 +1,36 @@
 import type { AgentOutput } from "../../contract/agent.ts";
 
 type Fields = Readonly<Record<string, unknown>>;
-type Reading = { output: AgentOutput; fault?: undefined } | { output?: undefined; fault: string };
+export type Reading = { output: AgentOutput; fault?: undefined } | { output?: undefined; fault: string };
 
 const MAX_PROGRESS_CHARS = 200;
 /** Far below the depth at which JSON.stringify runs out of stack. */
 const MAX_DEPTH = 200;
+const HINTS: readonly [RegExp, string][] = [
+  [/^[^{]*$/, ' For a script that prints plain text, set "protocol: text".'],
+  [/^\{'/m, " It looks like a Python dict: print it with json.dumps."],
+  [/[:,[] ?-?(NaN|Infinity)\b/, " JSON has no NaN or Infinity: use null."],
+  [/[^}]$/, " If a log line follows the object, send it to stderr."],
+];
+
+export function readOutput(stdout: string): Reading {
+  return readLastObject(stdout, interpret);
+}
+
+/** Reads a JSON-RPC response. */
+export function readResponse(stdout: string): Reading {
+  return readLastObject(stdout, ({ result, error }) => {
+    if (error !== undefined && error !== null) {
+      const { code, message = error } = error as Fields;
+      return interpret({ status: "failed", error: typeof code === "number" ? String(code) : code, detail: message });
+    }
+    if (result === undefined) return { fault: 'Its output is no JSON-RPC response: it has no "result" or "error".' };
+    return { output: { status: "success", data: result } };
+  });
+}
 
 /** Reads the object that ends an agent's stdout. A fault quotes nothing of what was printed. */
-export function readOutput(stdout: string): Reading {
+function readLastObject(stdout: string, meaningOf: (fields: Fields) => Reading): Reading {
   // Trimming also removes a byte order mark.
   const text = stdout.trim();
   if (text === "") return { fault: "It printed nothing. An agent must print one JSON object." };
@@ -17,8 +39,9 @@ export function readOutput(stdout: string): Reading {
   // In an object that was cut short, the last brace closes an inner one, which does not begin a line.
   const beginsLine = start === 0 || /[\r\n\uFEFF]/.test(text.charAt(start - 1));
   const fields = beginsLine ? parseObject(text.slice(start)) : undefined;
-  if (fields !== undefined) return interpret(fields);
-  return { fault: "Its output does not end with a valid JSON object that starts on a line of its own." };
+  if (fields !== undefined) return meaningOf(fields);
+  const hint = HINTS.find(([sign]) => sign.test(text))?.[1] ?? "";
+  return { fault: `Its output does not end with a valid JSON object that starts on a line of its own.${hint}` };
 }
 
 /** The text of a `{"progress": "…"}` line, as one short line. */

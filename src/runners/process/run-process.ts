@@ -1,14 +1,24 @@
+import { join } from "node:path";
 import type { AgentFile, AgentInput, BridgeErrorCode } from "../../contract/agent.ts";
-import type { RunContext, RunRequest } from "../../contract/run.ts";
+import type { RunRequest } from "../../contract/run.ts";
 import type { ProcessAgent } from "../../registry/agent.ts";
-import { type Job, type Limits, SandboxError } from "../../sandbox/job.ts";
-import type { Sandbox, Sandboxed } from "../../sandbox/sandbox.ts";
+import { type Job, type JobFiles, type Limits, SandboxError } from "../../sandbox/job.ts";
+import { fillsDisk } from "../../sandbox/limits.ts";
+import type { Sandbox } from "../../sandbox/sandbox.ts";
+import { hasMounts } from "../../sandbox/start.ts";
 import type { WarmPools } from "../../sandbox/warm.ts";
+import { dataPath } from "../../store/agent-data.ts";
 import { mediaTypeOf } from "../../store/media-type.ts";
 import { type Attempt, failure } from "../attempt.ts";
+import type { AgentContext } from "../context.ts";
 import { furtherFields, textOf } from "../fields.ts";
-import { diagnosticsOf, outputOf } from "./ending.ts";
+import { hide } from "../hide.ts";
+import { runnable } from "./command.ts";
+import { attemptOf } from "./ending.ts";
+import { dataFolder, mountedFolders } from "./folders.ts";
 import { progressIn } from "./json-protocol.ts";
+import { alone } from "./one-at-a-time.ts";
+import { faultInArguments, fillIn, hasPlaceholder, stdinOf } from "./protocols.ts";
 
 const START_ERRORS: Record<SandboxError["kind"], BridgeErrorCode> = {
   refused: "permission_denied",
@@ -21,37 +31,77 @@ interface Setting {
   readonly sandbox: Sandbox;
   readonly pools: WarmPools;
   readonly limits: Limits;
+  readonly stateDir: string;
 }
 
 /** Runs a process agent once, in a sandbox of its own. */
 export async function runProcess(
-  { name, command, dir, builtIn, network, warm }: ProcessAgent,
+  agent: ProcessAgent,
   request: RunRequest,
-  { signal, emit }: RunContext,
-  { sandbox, pools, limits }: Setting,
+  context: AgentContext,
+  setting: Setting,
 ): Promise<Attempt> {
-  const wanted: Job = { command, cwd: dir, folders: [{ path: dir }], limits, network, builtIn };
-  const waiter = { person: request.sender.id, signal };
-  let job: Sandboxed;
+  const fault = faultInArguments(agent, request);
+  if (fault !== undefined) return { output: failure("invalid_input", fault) };
   try {
-    job = (await pools.take(name, wanted)) ?? (await sandbox.start(wanted, waiter));
+    if (agent.persist === "none") return await runJob(agent, jobOf(agent, setting), request, context, setting);
+    const scope = agent.persist === "shared" ? "shared" : (context.session?.conversationId ?? "terminal");
+    const path = join(setting.stateDir, dataPath(agent.name, scope));
+    const level = await setting.sandbox.level();
+    const run = (warm: number): Promise<Attempt> =>
+      runJob({ ...agent, warm }, withData(jobOf(agent, setting), path, hasMounts(level)), request, context, setting);
+    // Landlock lets a run put a link in the folder's place, so none may be alive while another is given that path.
+    return await (level === "landlock" ? alone(path, context.signal, () => run(0)) : run(agent.warm));
   } catch (error) {
     if (!(error instanceof SandboxError)) throw error;
     return { output: failure(START_ERRORS[error.kind], error.message), diagnostics: String(error.cause ?? "") };
   }
+}
+
+function jobOf(agent: ProcessAgent, { sandbox: { hidden }, limits }: Setting): Job {
+  const { command, dir, builtIn, env, mounts, network } = agent;
+  const folders = [{ path: dir }, ...mountedFolders(mounts, hidden)];
+  return { command: runnable(command, dir, hidden), cwd: dir, folders, env: env.values, limits, network, builtIn };
+}
+
+function withData(job: Job, path: string, isMounted: boolean): Job {
+  const folder = dataFolder(path);
+  return {
+    ...job,
+    folders: [...job.folders, folder],
+    env: { ...job.env, DATA_DIR: (isMounted && folder.at) || folder.path },
+    fillsDisk: () => fillsDisk([folder.path]),
+  };
+}
+
+async function runJob(
+  agent: ProcessAgent,
+  wanted: Job,
+  request: RunRequest,
+  { signal, emit }: AgentContext,
+  { sandbox, pools, limits }: Setting,
+): Promise<Attempt> {
+  const { name, warm } = agent;
+  let input: Promise<AgentInput> | undefined;
+  const inputIn = (files: JobFiles): Promise<AgentInput> => (input ??= inputFor(files, request));
+  const args = async (files: JobFiles): Promise<string[]> => {
+    const given = await inputIn(files);
+    // A script's own source may have become an argument, and is left alone.
+    return wanted.command.slice(1).map((part) => (agent.command.includes(part) ? fillIn(part, given) : part));
+  };
+  const waiter = { person: request.sender.id, signal };
+  const job =
+    (await pools.take(name, wanted)) ??
+    (await sandbox.start(hasPlaceholder(agent, "text", "file", "output_dir") ? { ...wanted, args } : wanted, waiter));
 
   const onStderrLine = (line: string): boolean => {
-    const text = progressIn(line);
+    const text = line.includes('"progress"') ? progressIn(hide(line, agent.env.secrets)) : undefined;
     if (text) emit({ type: "progress", text });
     return text !== undefined;
   };
   try {
-    const ending = await job.run({
-      stdin: `${JSON.stringify(await inputFor(job, request))}\n`,
-      ...waiter,
-      onStderrLine,
-    });
-    const attempt = { output: outputOf(ending, limits), exitCode: ending.exitCode, diagnostics: diagnosticsOf(ending) };
+    const ending = await job.run({ stdin: stdinOf(agent, await inputIn(job)), ...waiter, onStderrLine });
+    const attempt = attemptOf(agent, ending, limits);
     // What a failed run left may be half written.
     if (attempt.output.status === "failed") return attempt;
     const { files, skipped } = await job.collect(request.resultDir);
@@ -64,14 +114,18 @@ export async function runProcess(
   }
 }
 
-async function inputFor(job: Sandboxed, request: RunRequest): Promise<AgentInput> {
+async function inputFor(job: JobFiles, request: RunRequest): Promise<AgentInput> {
   const files: AgentFile[] = [];
+  const moved = new Map<unknown, string>();
   for (const { path, name, mediaType } of request.files) {
-    files.push({ path: await job.addInput(path, name), name, media_type: mediaType });
+    const inside = await job.addInput(path, name);
+    files.push({ path: inside, name, media_type: mediaType });
+    moved.set(path, inside);
   }
+  const given = { text: textOf(request), ...furtherFields(request) };
   return {
-    text: textOf(request),
-    ...furtherFields(request),
+    // A pipeline puts files' paths into fields, before it can know where the sandbox shows them.
+    ...(request.fields ? JSON.parse(JSON.stringify(given, (_, value) => moved.get(value) ?? value)) : given),
     files,
     output_dir: job.outputDir,
     run_id: request.runId,

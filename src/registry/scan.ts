@@ -1,0 +1,127 @@
+// One reading of every agent's folder.
+import { existsSync, readdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import { nearest } from "../config/nearest.ts";
+import { say } from "../messages/en.ts";
+import { packageRoot } from "../shared/package-root.ts";
+import type { Agent, LlmAgent } from "./agent.ts";
+import { chatCommandIn, type Draft, readAgent } from "./agent-file.ts";
+import { LEAD_AGENT } from "./calls.ts";
+import type { Surroundings } from "./env.ts";
+
+/** An agent that could not be loaded. */
+export interface BrokenAgent {
+  readonly name: string;
+  readonly chatCommand?: string;
+  /** It names paths, so it is for the operator and owners. */
+  readonly problem: string;
+}
+
+export interface Scan {
+  readonly agents: ReadonlyMap<string, Agent>;
+  readonly broken: readonly BrokenAgent[];
+}
+
+const LEAD: LlmAgent = {
+  kind: "llm",
+  name: LEAD_AGENT,
+  description: say.agent.lead,
+  builtIn: true,
+  aliases: [],
+  accepts: [],
+  allowedUsers: ["*"],
+  approval: "allow",
+};
+
+export function scanAgents(agentDirs: readonly string[], models: readonly string[], around: () => Surroundings): Scan {
+  const broken: BrokenAgent[] = [];
+  const drafts = new Map<string, { draft: Draft; dir: string }>();
+  const attempt = <T>(dir: string, read: () => T): T | undefined => {
+    try {
+      return read();
+    } catch (error) {
+      broken.push({ name: basename(dir), chatCommand: chatCommandIn(dir), problem: (error as Error).message });
+      return undefined;
+    }
+  };
+  // No built-in agent stands in for a broken one, which may have been there to narrow it.
+  const isBroken = (name: string): boolean => broken.some((agent) => agent.name === name);
+
+  let surroundings: Surroundings | undefined;
+  function add(dir: string, builtIn: boolean): void {
+    if (builtIn && isBroken(basename(dir))) return;
+    surroundings ??= around();
+    const draft = readAgent(dir, builtIn, surroundings);
+    needModel(draft, dir, models);
+    const rival = drafts.get(draft.name) ?? [...drafts.values()].find((other) => sharesCommand(draft, other.draft));
+    if (rival === undefined) drafts.set(draft.name, { draft, dir });
+    else if (!builtIn) throw new Error(clash(dir, draft, rival.dir));
+  }
+
+  const builtInDir = join(packageRoot(), "dist/agents");
+  // The operator's come first, so that theirs is the one that stays.
+  for (const parent of new Set([...agentDirs, builtInDir])) {
+    for (const dir of attempt(parent, () => subfolders(parent).filter(isAgentFolder)) ?? []) {
+      attempt(dir, () => add(dir, parent === builtInDir));
+    }
+  }
+
+  const agents = new Map<string, Agent>();
+  if (models.length > 0 && !drafts.has(LEAD_AGENT) && !isBroken(LEAD_AGENT)) agents.set(LEAD_AGENT, LEAD);
+  const linked = new Set<string>();
+
+  /** Puts each step's agent in the place of its name. `callers` are the pipelines that wait for this one. */
+  function link(name: string, callers: readonly string[]): Agent | undefined {
+    const { draft, dir } = drafts.get(name) ?? {};
+    if (!draft || !dir || linked.has(name)) return agents.get(name);
+    linked.add(name);
+    const agent = draft.kind === "pipeline" ? attempt(dir, () => withSteps(draft, [...callers, name])) : draft;
+    if (agent) agents.set(name, agent);
+    return agent;
+  }
+
+  function withSteps({ mistakeIn, ...draft }: Draft & { kind: "pipeline" }, chain: readonly string[]): Agent {
+    const steps = draft.steps.map(({ agent: name, input }, index) => {
+      if (chain.includes(name)) throw mistakeIn(index, `It would never end: ${[...chain, name].join(" → ")}.`);
+      const agent = link(name, chain);
+      if (agent) return { agent, input };
+      if (isBroken(name)) throw mistakeIn(index, `It needs ${name}, which is disabled.`);
+      const near = nearest(name, [...drafts.keys()]);
+      throw mistakeIn(index, `There is no agent ${name}.${near ? ` Did you mean ${near}?` : ""}`);
+    });
+    // Otherwise a model could skip the question by calling a pipeline around the agent.
+    const approval = steps.some(({ agent }) => agent.approval === "ask") ? "ask" : draft.approval;
+    return { ...draft, steps, approval };
+  }
+
+  for (const name of drafts.keys()) link(name, []);
+  return { agents, broken };
+}
+
+export function subfolders(parent: string): string[] {
+  if (!existsSync(parent)) return [];
+  return readdirSync(parent)
+    .filter((name) => !name.startsWith("."))
+    .sort()
+    .map((name) => join(parent, name));
+}
+
+function isAgentFolder(dir: string): boolean {
+  return ["agent.yaml", "agent.yml"].some((file) => existsSync(join(dir, file)));
+}
+
+function sharesCommand(a: Draft, b: Draft): boolean {
+  return a.chatCommand !== undefined && a.chatCommand === b.chatCommand;
+}
+
+function needModel(agent: Draft, dir: string, models: readonly string[]): void {
+  if (agent.kind !== "llm" || (agent.model === undefined ? models.length > 0 : models.includes(agent.model))) return;
+  throw new Error(
+    `${join(dir, "agent.yaml")}: it needs ${agent.model ? `the model ${agent.model}` : "a model"} in the config's models.`,
+  );
+}
+
+function clash(dir: string, agent: Draft, rivalDir: string): string {
+  const shared = agent.name === basename(rivalDir) ? `the name ${agent.name}` : `the chat_command ${agent.chatCommand}`;
+  return `${join(dir, "agent.yaml")}: ${shared} is taken by ${rivalDir}. Change one of them.`;
+}

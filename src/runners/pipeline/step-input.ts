@@ -1,0 +1,46 @@
+import type { LocalFile, RunRequest } from "../../contract/run.ts";
+import type { Step } from "../../registry/agent.ts";
+import { accepts } from "../../registry/calls.ts";
+import { isFieldPath } from "../../registry/kinds/pipeline.ts";
+import { hasPlaceholder } from "../process/protocols.ts";
+
+export type Fields = Readonly<Record<string, unknown>>;
+
+type StepInput = { fields: Fields; files: readonly LocalFile[] } | { fault: string };
+
+/** The fields and files that one step is given, out of all that the pipeline has gathered. */
+export function inputOfStep(
+  { agent, input }: Step,
+  gathered: Fields,
+  files: readonly LocalFile[],
+  { sender, runId }: RunRequest,
+): StepInput {
+  const listed = files.map(({ path, name, mediaType }) => ({ path, name, media_type: mediaType }));
+  const whole = { ...gathered, files: listed, sender, run_id: runId };
+  const renamed = Object.entries(input).map(([name, given]) => [name, isFieldPath(given) ? at(given, whole) : given]);
+  const missing = renamed.find(([, value]) => value === undefined);
+  if (missing) return { fault: `Its input needs ${input[String(missing[0])]}, which nothing before it gave.` };
+
+  // An agent that refuses unknown fields is not handed those that were meant for other steps.
+  const { additionalProperties, properties = {} } = agent.inputSchema ?? {};
+  const isWanted = (name: string): boolean =>
+    additionalProperties !== false || name === "text" || Object.hasOwn(properties as object, name);
+  const fields = Object.fromEntries([...Object.entries(gathered).filter(([name]) => isWanted(name)), ...renamed]);
+
+  const named = JSON.stringify(renamed);
+  const taken = files.filter(
+    ({ path, mediaType }) =>
+      agent.accepts.length === 0 || accepts(agent, mediaType) || named.includes(JSON.stringify(path)),
+  );
+  return { fields, files: agent.kind === "process" && hasPlaceholder(agent, "file") ? taken.slice(-1) : taken };
+}
+
+/** Follows a path such as `$.files[0].path`. A negative number counts from the end. */
+function at(path: string, whole: unknown): unknown {
+  let value = whole;
+  for (const [, name, index] of path.matchAll(/\.([^.[]+)|\[(-?\d+)\]/g)) {
+    if (name === undefined) value = Array.isArray(value) ? value.at(Number(index)) : undefined;
+    else value = Object.hasOwn(Object(value), name) ? (value as Fields)[name] : undefined;
+  }
+  return value;
+}

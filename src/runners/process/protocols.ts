@@ -1,0 +1,56 @@
+// What each protocol hands a program, and how it reads the answer.
+import { stripVTControlCharacters } from "node:util";
+import type { AgentInput } from "../../contract/agent.ts";
+import type { RunRequest } from "../../contract/run.ts";
+import type { ProcessAgent } from "../../registry/agent.ts";
+import { PLACEHOLDERS } from "../../registry/kinds/process.ts";
+import { textOf } from "../fields.ts";
+import { MAX_ARGUMENT_BYTES } from "./command.ts";
+import { type Reading, readOutput, readResponse } from "./json-protocol.ts";
+
+type Speaker = Pick<ProcessAgent, "protocol" | "method" | "command">;
+
+export function hasPlaceholder({ protocol, command }: Speaker, ...names: string[]): boolean {
+  return protocol === "text" && command.some((part) => names.some((name) => part.includes(`{${name}}`)));
+}
+
+/** Why the task cannot be put into the agent's arguments. */
+export function faultInArguments(agent: Speaker, request: RunRequest): string | undefined {
+  const count = request.files.length;
+  if (hasPlaceholder(agent, "file") && count !== 1) {
+    return count === 0 ? "It needs a file. Send one with the request." : `It takes one file at a time, not ${count}.`;
+  }
+  if (!hasPlaceholder(agent, "text")) return undefined;
+  const text = textOf(request);
+  if (text.includes("\0")) return "Its text cannot hold a NUL character.";
+  const isTooLong = (part: string): boolean => Buffer.byteLength(part.split("{text}").join(text)) > MAX_ARGUMENT_BYTES;
+  return agent.command.some(isTooLong) ? "It takes less than 128 KB of text." : undefined;
+}
+
+/** One pass, so that a placeholder within the sender's text stays as it is. */
+export function fillIn(argument: string, { text, files, output_dir }: AgentInput): string {
+  const values: Record<string, string | undefined> = { text, file: files[0]?.path, output_dir };
+  return argument.replace(PLACEHOLDERS, (_, name: string) => values[name] ?? "");
+}
+
+export function stdinOf(agent: Speaker, input: AgentInput): string {
+  switch (agent.protocol) {
+    case "json":
+      return `${JSON.stringify(input)}\n`;
+    case "jsonrpc":
+      return `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: agent.method, params: input })}\n`;
+    case "text":
+      return hasPlaceholder(agent, "text") ? "" : input.text.replace(/[^\n]$/, "$&\n");
+  }
+}
+
+export function readStdout({ protocol }: Speaker, stdout: string): Reading {
+  if (stdout.includes("\0") && (protocol === "text" || stdout.trimEnd().endsWith("\0") || stdout.endsWith("\0\n"))) {
+    return { fault: "Its output is not UTF-8 text. Other data belongs in a file in its output folder." };
+  }
+  if (protocol !== "text") return protocol === "json" ? readOutput(stdout) : readResponse(stdout);
+  // What a terminal would show: no colours, and of a progress bar only its last state.
+  const lines = stripVTControlCharacters(stdout.replace(/^\uFEFF/, "")).split("\n");
+  const text = lines.map((line) => line.split("\r").findLast(Boolean) ?? "").join("\n");
+  return { output: { status: "success", data: { text: text.replace(/^\n+/, "").trimEnd() } } };
+}
