@@ -1,12 +1,21 @@
-// Bundles the program into dist/cli.js, with a chunk for each part that it imports on demand.
+// Bundles the program into dist/cli.js and the library into dist/index.js, with a chunk for each part that they
+// share or import on demand.
+import { execFile } from "node:child_process";
 import { statSync, utimesSync } from "node:fs";
 import { readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { build, type Plugin } from "esbuild";
 import { DEFINE_REQUIRE, listLicences, replace } from "./build-agent.ts";
 
 /** A bridge that runs from an earlier build may still import that build's chunks. */
 const KEEP_STALE_MS = 24 * 3_600_000;
+
+/** The files that the library's declarations are made of. */
+const PUBLIC_FILES = [
+  ...["index", "library/create", "library/types"],
+  ...["agent", "channel", "incoming", "run", "tool"].map((name) => `contract/${name}`),
+].map((name) => `src/${name}.ts`);
 
 /** `z.locales` would otherwise keep every translation of zod's messages, which is half of its code. */
 const englishZod: Plugin = {
@@ -27,7 +36,7 @@ export async function buildProgram(root: string): Promise<void> {
   const dist = join(root, "dist");
   const { outputFiles, metafile } = await build({
     absWorkingDir: root,
-    entryPoints: { cli: "src/cli/main.ts" },
+    entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts" },
     outdir: dist,
     chunkNames: "chunks/[name]-[hash]",
     bundle: true,
@@ -57,6 +66,16 @@ export async function buildProgram(root: string): Promise<void> {
   // These come last, since they import the rest.
   for (const file of outputFiles) if (!chunks.includes(file)) await replace(file.path, file.contents, 0o755);
   await removeStale(chunksDir, new Set(chunks.map((file) => file.path)));
+}
+
+/** Writes dist/types/. Each file's annotations are taken as they stand, so the rest of the source is not read. */
+export async function buildTypes(root: string): Promise<void> {
+  const flags = [
+    ...["--ignoreConfig", "--noCheck", "--noResolve", "--declaration", "--emitDeclarationOnly"],
+    ...["--rootDir", "src", "--outDir", "dist/types"],
+  ];
+  const tsc = join(root, "node_modules/typescript/bin/tsc");
+  await promisify(execFile)(process.execPath, [tsc, ...flags, ...PUBLIC_FILES], { cwd: root });
 }
 
 /** A chunk's age counts from the last build that used it. */

@@ -20,6 +20,7 @@ import type { Term } from "./store/backend.ts";
 import { Janitor } from "./store/janitor.ts";
 import type { Store } from "./store/store.ts";
 import { perform } from "./tasks/perform.ts";
+import type { Host } from "./tasks/work.ts";
 
 export interface ServedChannel {
   readonly name: string;
@@ -38,6 +39,7 @@ export interface ServeParts {
   readonly chat?: string;
   /** Hold no channel, and only run agents. */
   readonly isWorker?: boolean;
+  readonly host?: Host;
   /** Shows the operator a line that must not be logged. */
   print(line: string): void;
 }
@@ -68,7 +70,8 @@ export async function serve(parts: ServeParts, term: Term): Promise<Serving> {
   };
 
   const outbox = new Outbox({ store, scope, channels, log, isConnected });
-  const taskParts = { store, config, registry, channels, runAgent, log, planner: createPlanner({ config, registry }) };
+  const planner = createPlanner({ config, registry });
+  const taskParts = { store, config, registry, channels, runAgent, log, planner, host: parts.host };
   const scheduler = new Scheduler({
     store,
     log,

@@ -18,20 +18,26 @@ type Block = Record<string, unknown>;
 export interface ConfigSource {
   /** It must exist. Without it, config.yaml is read if there is one. */
   readonly file?: string | undefined;
+  /** The keys themselves, in place of a file. Only the channels that it names are enabled. */
+  readonly data?: Readonly<Block>;
   readonly cwd: string;
   readonly env: Env;
   readonly platforms: readonly Platform[];
 }
 
 /** Throws a ConfigError that names each mistake. */
-export function loadConfig({ file, cwd, env, platforms }: ConfigSource): Config {
+export function loadConfig({ file, data: given, cwd, env, platforms }: ConfigSource): Config {
   const name = file ?? "config.yaml";
   const path = resolve(cwd, name);
-  const source = readUnless(file === undefined ? ["ENOENT"] : [], path);
-  const yaml = new YamlFile(source ?? new Uint8Array(), name);
+  const source = given ? undefined : readUnless(file === undefined ? ["ENOENT"] : [], path);
+  const yaml = new YamlFile(source ?? new Uint8Array(), given ? "config" : name);
   const variables = new Variables(loadEnv(cwd, env));
 
-  const data = variables.fill(withChannels(yaml.data, platforms, variables.env), []);
+  // A token in another program's environment may be that program's own.
+  const wanted = platforms.filter(
+    ({ name }) => !given || (isBlock(given.channels) && given.channels[name] !== undefined),
+  );
+  const data = variables.fill(withChannels(given ?? yaml.data, wanted, variables.env), []);
   if (variables.unset.length > 0) throw yaml.error(variables.unset);
   const result = validate(data, configSchema(dirname(path), platforms, variables.env));
   if ("mistakes" in result) throw yaml.error(result.mistakes.map((mistake) => variables.attribute(mistake)));

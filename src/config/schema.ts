@@ -17,7 +17,7 @@ const id = z
 const exactId = id.refine((text) => !text.includes("*"), 'Only allowed_users takes "*". List the ids.');
 const command = name.transform((text) => text.replace(/^\//, "").toLowerCase());
 
-const channelKeys = z.strictObject({
+export const channelKeys = z.strictObject({
   enabled: flag.default(true),
   owners: listOf(exactId, SEPARATOR).default([]),
   allowed_users: listOf(id, SEPARATOR).default([]),
@@ -130,7 +130,7 @@ export function configSchema(folder: string, platforms: readonly Platform[], env
 }
 
 /** A person is written `telegram:123` everywhere else, so that form means `123` here. */
-function withBareIds(block: ChannelConfig, channel: string): ChannelConfig {
+export function withBareIds(block: ChannelConfig, channel: string): ChannelConfig {
   const bare = (id: string): string => (id.startsWith(`${channel}:`) ? id.slice(channel.length + 1) : id);
   const users = Object.entries(block.session.users).map(([id, settings]) => [bare(id), settings]);
   return {

@@ -31,7 +31,11 @@ export async function perform(parts: TaskParts, claim: Claim, signal: AbortSigna
   const progress = isQuiet ? undefined : new Progress(draft);
   try {
     const run = async (): Promise<Ending> =>
-      (await parts.planner.intercept(work)) ?? attempt(work, (event) => progress?.take(event));
+      (await parts.planner.intercept(work)) ??
+      attempt(work, (event) => {
+        progress?.take(event);
+        if (progress) parts.host?.hear(task, event);
+      });
     const ending = parts.planner.follow(work, await endingAfter(work, run));
     await commitEnding(work, ending, await draft.close());
     const { agent, exec_time_ms, ...result } = ending.run?.result ?? {};
@@ -42,6 +46,7 @@ export async function perform(parts: TaskParts, claim: Claim, signal: AbortSigna
   } finally {
     endActivity?.();
     progress?.end();
+    parts.host?.hear(task);
     await draft.close();
   }
 }

@@ -21,5 +21,6 @@ export function sessionOf(work: Work, task: Task): Session {
     atEnd: (change) => work.atEnd.push(change),
     notify: (tx, markdown) => addReply(tx, { conversationId, taskId }, { markdown }),
   };
-  return { ...session, tools: work.config.models.length > 0 ? work.planner.toolsFor(session, task) : [] };
+  if (work.config.models.length === 0) return session;
+  return { ...session, tools: [...work.planner.toolsFor(session, task), ...(work.host?.toolsFor(task) ?? [])] };
 }

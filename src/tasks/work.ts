@@ -1,7 +1,7 @@
 import type { Logger } from "pino";
 import type { Config } from "../config/schema.ts";
 import type { Channel } from "../contract/channel.ts";
-import type { RunOutcome } from "../contract/run.ts";
+import type { RunEvent, RunOutcome } from "../contract/run.ts";
 import type { Tool } from "../contract/tool.ts";
 import type { Registry } from "../registry/registry.ts";
 import type { RunAgent } from "../runners/context.ts";
@@ -18,6 +18,14 @@ export interface TaskParts {
   readonly runAgent: RunAgent;
   readonly planner: Planner;
   readonly log: Logger;
+  readonly host?: Host;
+}
+
+/** The program that embeds the bridge. */
+export interface Host {
+  toolsFor(task: Task): Tool[];
+  /** Called with each event of a run, and with none once the attempt is over. */
+  hear(task: Task, event?: RunEvent): void;
 }
 
 /** Schedules and goals, which sit above this layer. */

@@ -9,7 +9,7 @@ const copy = mkdtempSync(join(tmpdir(), "deerbridge-lint-"));
 
 /** Each may import only those after it. */
 const ORDER =
-  "cli bridge server intake commands schedules tasks router scheduler runners harness registry sandbox delivery store config contract".split(
+  "cli library bridge server intake commands schedules tasks router scheduler runners harness registry sandbox delivery store config contract".split(
     " ",
   );
 const fileOf = (part) => (part === "bridge" ? "src/bridge.ts" : `src/${part}/a.ts`);
@@ -49,7 +49,7 @@ for (const [index, part] of ORDER.entries()) {
   allowed.push(...ORDER.slice(index + 1).map((below) => [fileOf(part), fileOf(below)]));
   refused.push(...ORDER.slice(0, index).map((above) => [fileOf(part), fileOf(above)]));
   refused.push([fileOf(part), "grammy"], [fileOf(part), "agents/pdf/a.ts"]);
-  if (index > 1) refused.push([fileOf(part), "channels/telegram/a.ts"]);
+  if (index > 2) refused.push([fileOf(part), "channels/telegram/a.ts"]);
 }
 
 const files = new Map([

@@ -1,0 +1,45 @@
+import { platforms } from "../../channels/platforms.ts";
+import { openChannels, startBridge } from "../bridge.ts";
+import { loadConfig, loadEnv } from "../config/load.ts";
+import { createLogger } from "../config/log.ts";
+import { Store } from "../store/store.ts";
+import { Asks } from "./asks.ts";
+import { checkOptions } from "./options.ts";
+import type { BridgeOptions } from "./types.ts";
+
+export interface Embedded {
+  readonly ask: Asks["ask"];
+  stop(): Promise<void>;
+}
+
+/** Starts a bridge with the configured channels, the program's own, and the one behind `ask`. */
+export async function embed(options: BridgeOptions): Promise<Embedded> {
+  const custom = checkOptions(options);
+  const cwd = process.cwd();
+  const source = typeof options.config === "object" ? { data: options.config } : { file: options.config };
+  const config = loadConfig({ ...source, cwd, env: process.env, platforms });
+  const log = await createLogger({ secrets: config.secrets, level: "warn", env: loadEnv(cwd, process.env) });
+  const store = await Store.open(config, log);
+  try {
+    const asks = new Asks(store, config.limits.messages_per_minute);
+    const bridge = await startBridge({
+      config,
+      store,
+      log,
+      channels: [asks.served, ...custom.channels, ...(await openChannels(config, log))],
+      host: { toolsFor: custom.toolsFor, hear: (task, event) => asks.hear(task, event) },
+      // The program's stdout is its own.
+      print: (line) => process.stderr.write(`${line}\n`),
+    });
+    return {
+      ask: (...request) => asks.ask(...request),
+      async stop() {
+        await asks.stop();
+        await bridge.stop().finally(() => store.close());
+      },
+    };
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+}

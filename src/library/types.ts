@@ -1,0 +1,71 @@
+// These ship as declarations, so they import only the contract.
+import type { AgentResult } from "../contract/agent.ts";
+import type { Channel, Choice } from "../contract/channel.ts";
+import type { RunEvent } from "../contract/run.ts";
+import type { Tool, ToolCall, ToolResult } from "../contract/tool.ts";
+
+export interface BridgeOptions {
+  /** The path of a config file, or an object with its keys. The default is `./config.yaml`, which may be absent. */
+  readonly config?: string | Readonly<Record<string, unknown>>;
+  readonly channels?: readonly CustomChannel[];
+  readonly tools?: readonly CustomTool[];
+}
+
+/** A channel, and who may use it. The lists mean what they do in the config file: empty ones admit nobody. */
+export interface CustomChannel {
+  /** The first half of `channel:id`. Threads and memory are stored under it. */
+  readonly name: string;
+  readonly channel: Channel;
+  readonly owners?: readonly string[];
+  readonly allowed_users?: readonly string[];
+  readonly allowed_chats?: readonly string[];
+  readonly owner_commands?: readonly string[];
+}
+
+/** A tool for the model. It runs in this process, outside the sandbox. */
+export interface CustomTool extends Omit<Tool, "run"> {
+  /** Each is `"*"`, `"owners"` or a person's `channel:id`. The default is `["owners"]`. */
+  readonly allowed_users?: readonly string[];
+  /** `input` is what the model wrote: check it. The model is told the message of a ToolError, and of no other error. */
+  run(input: Readonly<Record<string, unknown>>, call: ToolCall & { readonly sender: Person }): Promise<ToolResult>;
+}
+
+interface Person {
+  /** `channel:id` */
+  readonly id: string;
+  readonly name: string;
+}
+
+export interface Bridge {
+  /** Checks the config, opens the state and starts the channels. It does not wait for them to connect. */
+  start(): Promise<void>;
+  /** Cancels each `ask` and `stream`, gives the channels' runs five seconds, and closes everything. */
+  stop(): Promise<void>;
+  /** Sends a message or presses a button, as an owner. An agent's failure is an answer, not a rejection. */
+  ask(request: string | Choice, options?: AskOptions): Promise<Answer>;
+  /** Like `ask`, with the work as it happens. The last event is the answer. Leaving the loop early cancels the task. */
+  stream(request: string | Choice, options?: AskOptions): AsyncIterable<StreamEvent>;
+}
+
+export interface AskOptions {
+  /** Any name. Requests with the same one take turns, and continue one thread. The default is a new name. */
+  readonly conversation?: string;
+  /** Paths of files to attach. */
+  readonly files?: readonly string[];
+  /** Cancels the task, and rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
+}
+
+export interface Answer {
+  readonly status: "success" | "failed" | "needs_input";
+  /** Markdown, as a chat would be sent it. */
+  readonly text: string;
+  readonly files: readonly { readonly name: string; readonly mediaType: string; readonly data: Uint8Array }[];
+  /** The buttons under the text. Pass one to `ask`, in the same conversation, to press it. */
+  readonly choices: readonly Choice[];
+  readonly conversation: string;
+  /** What the agent returned, if one ran. */
+  readonly result?: AgentResult;
+}
+
+export type StreamEvent = RunEvent | { readonly type: "answer"; readonly answer: Answer };
