@@ -20,7 +20,8 @@ export async function findProgram(name: string, cwd: string): Promise<Program> {
   const real = realpathSync(called);
   const venv = dirname(dirname(called));
   // Python finds a virtual environment by the name that it is called by.
-  if (existsSync(join(venv, "pyvenv.cfg"))) return { path: called, needs: needsOfVenv(venv, called, real) };
+  const isInVenv = ["pyvenv.cfg", "bin/python"].every((name) => existsSync(join(venv, name)));
+  if (isInVenv) return { path: called, needs: needsOfVenv(venv) };
   // A program may act on the name that it is called by, so a link that the sandbox can follow is kept.
   const keepsName = isSystem(found) ? isSystem(real) : name.includes("/") && isWithin(found, cwd);
   return { path: keepsName ? found : real, needs: isSystem(real) ? [] : installationOf(real) };
@@ -38,10 +39,15 @@ function installationOf(program: string): string[] {
 }
 
 /** Its packages, each link on the way to its Python, and that Python's installation. */
-function needsOfVenv(venv: string, python: string, real: string): string[] {
+function needsOfVenv(venv: string): string[] {
+  const python = join(venv, "bin/python");
   const settings = join(venv, "pyvenv.cfg");
   const home = /^home\s*=\s*(\/.*\/bin)\s*$/m.exec(readFileSync(settings, "utf8"))?.[1];
-  const needs = [settings, ...["bin", "lib", "lib64"].map((name) => join(venv, name)), ...installationOf(real)];
+  const needs = [
+    settings,
+    ...["bin", "lib", "lib64"].map((name) => join(venv, name)),
+    ...installationOf(realpathSync(python)),
+  ];
   if (home !== undefined) needs.push(join(dirname(home), "lib"));
   for (let link = python; lstatSync(link).isSymbolicLink(); ) {
     link = resolve(realpathSync(dirname(link)), readlinkSync(link));

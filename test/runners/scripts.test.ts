@@ -27,9 +27,9 @@ test.for([
   ["CRLF behind its shell", "sh, run.sh, fine", { "run.sh": "a=$1\r\n\r\necho $a\r\n" }],
   ["another machine's interpreter", "./run", { run: '#!/opt/gone/bin/node\nconsole.log("fine")' }],
   [
-    "colours and a progress bar",
+    "colours, a BOM and CR in its output",
     "sh, run.sh",
-    { "run.sh": "printf '\\357\\273\\2771%%\\r\\033[1mfine\\033[0m\\r\\n'" },
+    { "run.sh": "printf '\\357\\273\\277\\r\\033[1mfine\\033[0m\\r\\n'" },
   ],
   ["node_modules", "node, a.cjs", { "a.cjs": 'require("dep")', "node_modules/dep/index.js": 'console.log("fine")' }],
 ])("runs a script with %s, which never reads stdin", async ([, command, files]) => {

@@ -49,8 +49,6 @@ export function readStdout({ protocol }: Speaker, stdout: string): Reading {
     return { fault: "Its output is not UTF-8 text. Other data belongs in a file in its output folder." };
   }
   if (protocol !== "text") return protocol === "json" ? readOutput(stdout) : readResponse(stdout);
-  // What a terminal would show: no colours, and of a progress bar only its last state.
-  const lines = stripVTControlCharacters(stdout.replace(/^\uFEFF/, "")).split("\n");
-  const text = lines.map((line) => line.split("\r").findLast(Boolean) ?? "").join("\n");
+  const text = stripVTControlCharacters(stdout.replace(/^\uFEFF/, "")).replace(/\r+\n?/g, "\n");
   return { output: { status: "success", data: { text: text.replace(/^\n+/, "").trimEnd() } } };
 }
