@@ -40,6 +40,8 @@ export interface ServeParts {
   /** Hold no channel, and only run agents. */
   readonly isWorker?: boolean;
   readonly host?: Host;
+  /** No input is read while a task runs, so no run may wait for any. */
+  readonly isScripted?: boolean;
   /** Shows the operator a line that must not be logged. */
   print(line: string): void;
 }
@@ -54,7 +56,7 @@ export interface Serving {
 const CLAIM_CHANNEL_MS = 1000;
 
 export async function serve(parts: ServeParts, term: Term): Promise<Serving> {
-  const { config, store, registry, runAgent, log, chat, print } = parts;
+  const { config, store, registry, runAgent, log, chat, isScripted, print } = parts;
   const url = chat === undefined ? config.database_url : undefined;
   const maxRuns = config.scheduler.max_concurrent_runs;
   const channels = new Map(
@@ -71,7 +73,7 @@ export async function serve(parts: ServeParts, term: Term): Promise<Serving> {
 
   const outbox = new Outbox({ store, scope, channels, log, isConnected });
   const planner = createPlanner({ config, registry });
-  const taskParts = { store, config, registry, channels, runAgent, log, planner, host: parts.host };
+  const taskParts = { store, config, registry, channels, runAgent, log, planner, isScripted, host: parts.host };
   const scheduler = new Scheduler({
     store,
     log,

@@ -13,6 +13,8 @@ export const TERMINAL_USER = "local";
 
 /** Where a terminal conversation is shown. */
 export interface Screen {
+  /** Somebody can type while a task runs. */
+  readonly isInteractive?: boolean;
   message(body: Root, choices: readonly Choice[]): void;
   /** Shows work in progress, in place of what it showed before. Undefined clears it. */
   draft?(body: Root | undefined): void;

@@ -39,7 +39,15 @@ export async function withTerminal<T>(
   const { chat } = options;
   const terminal = new TerminalChannel({ ...options, userName: userName() });
   const channels = [{ name: TERMINAL, channel: terminal, settings: SETTINGS }];
-  const bridge = await startBridge({ config, store, log, channels, chat, print });
+  const bridge = await startBridge({
+    config,
+    store,
+    log,
+    channels,
+    chat,
+    isScripted: !options.screen.isInteractive,
+    print,
+  });
   const conversation = (): Promise<Conversation | undefined> =>
     findConversation(store.db, { channel: TERMINAL, address: { chat }, person: TERMINAL_PERSON });
   try {

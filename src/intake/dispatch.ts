@@ -5,12 +5,14 @@ import type { IncomingChoice, IncomingMessage } from "../contract/incoming.ts";
 import { say } from "../messages/en.ts";
 import { enqueueMessage } from "../router/enqueue.ts";
 import { answer, type Turn } from "../router/turn.ts";
+import { PERMISSION_BUTTONS } from "../store/permissions.ts";
 import { findPress } from "../store/records/buttons.ts";
 import { isFirstIn } from "../store/records/expiring.ts";
 import { findQuestion } from "../store/records/questions.ts";
 import { ANSWER_BUTTONS } from "../tasks/ending.ts";
 import { PAIRING_BUTTONS, pressPairing } from "./pairing.ts";
 import { pressAnswer } from "./press-answer.ts";
+import { pressPermission } from "./press-permission.ts";
 
 /** Hands an admitted event to its command, its button's handler or its thread's queue. */
 export function dispatch(turn: Turn, event: IncomingMessage | IncomingChoice): Promise<void> {
@@ -47,7 +49,11 @@ async function dispatchPress(turn: Turn, { choiceId, on }: IncomingChoice): Prom
   if (!isTheirs || !mayUse(turn, press.handler)) return refuse(say.command.notYourButton(caller.name));
   await press.useUp();
   const command = commandTable(turn).find(({ name }) => name === press.handler);
-  const handlers: Record<string, Command["press"]> = { [PAIRING_BUTTONS]: pressPairing, [ANSWER_BUTTONS]: pressAnswer };
+  const handlers: Record<string, Command["press"]> = {
+    [PAIRING_BUTTONS]: pressPairing,
+    [ANSWER_BUTTONS]: pressAnswer,
+    [PERMISSION_BUTTONS]: pressPermission,
+  };
   const outcome = (handlers[press.handler] ?? command?.press)?.(turn, press.value);
   await answer(command?.personal ? aside : turn, (await outcome) ?? say.command.buttonExpired, { replaces: [on] });
 }

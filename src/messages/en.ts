@@ -217,6 +217,23 @@ export const say = {
     failed: "DeerFlow could not finish this. /retry tries again.",
     timeout: (seconds: number): string => `DeerFlow had not finished after ${duration(seconds * 1000)}.`,
   },
+  acp: {
+    question: (agent: string, title = "to use a tool", json?: string): string =>
+      `${bold(agent)} asks for permission: ${literal(title)}${json ? `\n${fenced(json, "json")}` : ""}`,
+    unanswered: (agent: string, title = "to use a tool"): string =>
+      `Nobody answered, so ${bold(agent)} was not given permission: ${literal(title)}`,
+    endings: {
+      end_turn: "",
+      cancelled: "It stopped before it was done.",
+      max_tokens: "The answer was cut off at its length limit.",
+      max_turn_requests: "It reached its limit of steps. Tell it to go on.",
+      refusal: "It declined to go on.",
+    },
+    // The rest are a failure's detail, and so plain text.
+    login: 'It is not signed in. The operator can give it its API key in "env".',
+    failed: "It reported an error. /retry tries again.",
+    notAcp: 'It did not finish its answer in the Agent Client Protocol. The operator can check its "command".',
+  },
   approval: {
     question: (tool: string, input: unknown): string =>
       `May I run ${code(tool)} with these arguments?\n${fenced(JSON.stringify(input, undefined, 2), "json")}`,

@@ -7,6 +7,7 @@ import { decodeText } from "../config/decode.ts";
 import { YamlFile } from "../config/yaml-file.ts";
 import type { Agent, PipelineAgent } from "./agent.ts";
 import type { Surroundings } from "./env.ts";
+import { acpKeys, acpSettings } from "./kinds/acp.ts";
 import { deerflowKeys, deerflowSettings } from "./kinds/deerflow.ts";
 import { pipelineKeys, type WrittenStep } from "./kinds/pipeline.ts";
 import { conflictsIn, processKeys, processSettings } from "./kinds/process.ts";
@@ -50,7 +51,7 @@ const commonKeys = z.strictObject({
 const names = z.array(z.string().trim().min(1)).optional();
 const llmKeys = commonKeys.extend({ model: z.string().optional(), tools: names, skills: names, subagents: names });
 
-const kindKey = z.looseObject({ kind: z.enum(["process", "pipeline", "llm", "deerflow"]).default("process") });
+const kindKey = z.looseObject({ kind: z.enum(["process", "pipeline", "llm", "acp", "deerflow"]).default("process") });
 
 /** Throws an error that names the file, and the line where there is one. */
 export function readAgent(dir: string, builtIn: boolean, surroundings: Surroundings): Draft {
@@ -78,6 +79,10 @@ export function readAgent(dir: string, builtIn: boolean, surroundings: Surroundi
     const keys = read(llmKeys);
     const { model, tools, skills, subagents } = keys;
     return { ...common(keys), kind, soul: readSoul(join(dir, "SOUL.md")), model, tools, skills, subagents };
+  }
+  if (kind === "acp") {
+    const keys = read(commonKeys.extend(acpKeys(surroundings)));
+    return { ...common(keys), ...acpSettings(keys, realpathSync.native(dir)) };
   }
   if (kind === "deerflow") {
     const keys = read(commonKeys.extend(deerflowKeys.shape));

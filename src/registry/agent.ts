@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { AcpSettings } from "./kinds/acp.ts";
 import type { DeerflowSettings } from "./kinds/deerflow.ts";
 import type { WrittenStep } from "./kinds/pipeline.ts";
 import type { ProcessSettings } from "./kinds/process.ts";
@@ -44,6 +45,8 @@ export interface LlmAgent extends AnyAgent {
   readonly subagents?: readonly string[];
 }
 
+export type AcpAgent = AnyAgent & AcpSettings;
+
 export type DeerflowAgent = AnyAgent & DeerflowSettings;
 
-export type Agent = ProcessAgent | PipelineAgent | LlmAgent | DeerflowAgent;
+export type Agent = ProcessAgent | PipelineAgent | LlmAgent | AcpAgent | DeerflowAgent;

@@ -63,6 +63,8 @@ async function hashOfCode(agent: Agent): Promise<string> {
   // Each step has a record of its own.
   if (agent.kind === "pipeline")
     return sha256(JSON.stringify(agent.steps.map((step) => [step.agent.name, step.input])));
+  // A hash would let a short secret in its `env` be guessed, and its folder is mostly installed packages.
+  if (agent.kind === "acp") return sha256(JSON.stringify([agent.command, agent.network, agent.mounts]));
   if (agent.kind !== "process") return sha256(JSON.stringify({ ...agent, input: undefined, env: undefined }));
   const hashes: string[][] = [];
   const folders = [""];

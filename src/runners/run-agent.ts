@@ -3,10 +3,11 @@ import { isInAudience } from "../config/audience.ts";
 import type { RunOutcome, RunRequest } from "../contract/run.ts";
 import { MAX_STEPS } from "../harness/bounds.ts";
 import { say } from "../messages/en.ts";
-import type { Agent, ProcessAgent } from "../registry/agent.ts";
+import type { AcpAgent, Agent, ProcessAgent } from "../registry/agent.ts";
 import type { Limits } from "../sandbox/job.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { WarmPools } from "../sandbox/warm.ts";
+import { IdleAgents } from "./acp/idle.ts";
 import { type Attempt, failure } from "./attempt.ts";
 import { audited } from "./audit.ts";
 import type { RunAgent, RunnerContext } from "./context.ts";
@@ -33,7 +34,8 @@ interface RunnerOptions {
 /** The one way to run an agent of any kind, so that every route passes the same checks. */
 export function createRunner({ sandbox, stateDir, defaults, llm, fileLimits, log }: RunnerOptions): RunAgent {
   const pools = new WarmPools(sandbox);
-  function limitsOf({ limits }: ProcessAgent): Limits {
+  const idle = new IdleAgents();
+  function limitsOf({ limits }: ProcessAgent | AcpAgent): Limits {
     return {
       timeoutSeconds: limits.timeoutSeconds ?? defaults.timeoutSeconds,
       memoryMb: limits.memoryMb ?? defaults.memoryMb,
@@ -48,6 +50,12 @@ export function createRunner({ sandbox, stateDir, defaults, llm, fileLimits, log
     const fault = faultInFields(agent, request);
     if (fault !== undefined)
       return { output: failure("invalid_input", `The input does not fit this agent. ${fault}.`) };
+    if (agent.kind === "acp") {
+      const setting = { sandbox, idle, threadDiskMb: fileLimits?.thread_disk_mb };
+      const { runAcp } = await import("./acp/run-acp.ts");
+      return withoutSecrets(await runAcp(agent, request, context, setting), agent.env.secrets);
+    }
+    if (context.session) await idle.makeWay(context.session.threadId);
     if (agent.kind === "llm")
       return llm?.run(agent, request, context) ?? { output: failure("scheduler_error", say.model.none) };
     if (agent.kind === "deerflow")
@@ -77,7 +85,7 @@ export function createRunner({ sandbox, stateDir, defaults, llm, fileLimits, log
 
   const runAgent: RunAgent = (agent, request, context) => {
     const { session } = context;
-    const limits = agent.kind === "process" ? limitsOf(agent) : { model: session?.model, steps: MAX_STEPS };
+    const limits = "limits" in agent ? limitsOf(agent) : { model: session?.model, steps: MAX_STEPS };
     const start = (): Promise<RunOutcome> => run(agent, request, context);
     return session ? audited({ agent, request, limits, session, log }, start) : start();
   };

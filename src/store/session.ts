@@ -12,6 +12,8 @@ export interface Session {
   readonly isDirect: boolean;
   /** Nobody is there to answer a question. */
   readonly isUnattended: boolean;
+  /** Somebody can press a button while the run waits. */
+  readonly hearsPresses: boolean;
   /** The task is the answer to a question that asked for a secret. */
   readonly holdsSecret: boolean;
   /** The model that the task was bound to. */

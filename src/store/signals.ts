@@ -4,6 +4,8 @@ export type Signal =
   /** On PostgreSQL, a thread waits for any process that has a free slot. */
   | { readonly type: "job" }
   | { readonly type: "cancelled"; readonly taskId: number }
+  /** A button was pressed that the task's run waits for. */
+  | { readonly type: "pressed"; readonly taskId: number }
   | { readonly type: "reply"; readonly conversationId: number }
   | { readonly type: "held"; readonly channel: string; readonly conversationId: number; readonly untilMs: number }
   /** The time of a firing changed. */

@@ -5,8 +5,10 @@ import { type Work, whileHeld } from "./work.ts";
 
 export function sessionOf(work: Work, task: Task): Session {
   const { id: taskId, threadId, conversationId, person, request } = task;
+  const isUnattended = request.automatic?.scheduleId !== undefined;
   const session: Session = {
-    isUnattended: request.automatic?.scheduleId !== undefined,
+    isUnattended,
+    hearsPresses: !isUnattended && !work.isScripted,
     store: work.store,
     threadId,
     conversationId,

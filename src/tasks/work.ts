@@ -17,6 +17,8 @@ export interface TaskParts {
   readonly channels: ReadonlyMap<string, Channel>;
   readonly runAgent: RunAgent;
   readonly planner: Planner;
+  /** No input is read until the task has ended. */
+  readonly isScripted?: boolean;
   readonly log: Logger;
   readonly host?: Host;
 }

@@ -11,12 +11,14 @@ import { prepareFolders } from "./prepare.ts";
 import { createQueue } from "./queue.ts";
 import type { WorkspaceOptions } from "./workspace.ts";
 
+type FolderOptions = Omit<WorkspaceOptions, "readDocument">;
+
 /** So that empty files fill the limit too. */
 const MIN_ENTRY_BYTES = 4096;
 
 /** What one run's tools share. Nothing touches the disk before `ready`. */
 export class Folders {
-  readonly options: WorkspaceOptions;
+  readonly options: FolderOptions;
   readonly layout: Layout;
   readonly hasMounts: boolean;
   /** Names in `outputs` to send whether or not they have changed. */
@@ -26,7 +28,7 @@ export class Folders {
   readonly #level: Level | undefined;
   #prepared: Promise<ReadonlyMap<string, string>> | undefined;
 
-  constructor(options: WorkspaceOptions, level: Level | undefined) {
+  constructor(options: FolderOptions, level: Level | undefined) {
     this.options = options;
     this.#level = level;
     this.hasMounts = level !== undefined && hasMounts(level);

@@ -1,6 +1,6 @@
-import type { AgentOutput } from "../../contract/agent.ts";
+import type { AgentOutput, BridgeErrorCode } from "../../contract/agent.ts";
 import type { ProcessAgent } from "../../registry/agent.ts";
-import type { Ending, Limits, StopReason } from "../../sandbox/job.ts";
+import type { Ending, Limits, SandboxError, StopReason } from "../../sandbox/job.ts";
 import { MAX_DISK_ENTRIES, MAX_DISK_MB, MAX_FILE_MB, MAX_STDOUT_MB, MAX_THREADS } from "../../sandbox/limits.ts";
 import { type Attempt, failure } from "../attempt.ts";
 import { readStdout } from "./protocols.ts";
@@ -12,6 +12,17 @@ const FILE_TOO_LARGE = /\bEFBIG\b|File too large/;
 const PROGRAM_DID_NOT_START = /^prlimit: failed to execute /;
 const SANDBOX_DID_NOT_START = /^(bwrap|setpriv|prlimit): /;
 const TRACE = /^Traceback \(most recent call last\)|^ +at .*:\d+:\d+\)?$/m;
+
+const START_ERRORS: Record<SandboxError["kind"], BridgeErrorCode> = {
+  refused: "permission_denied",
+  "no-program": "sub_agent_failed",
+  unavailable: "scheduler_error",
+  cancelled: "cancelled",
+};
+
+export function notStarted({ kind, message, cause }: SandboxError): Attempt {
+  return { output: failure(START_ERRORS[kind], message), diagnostics: String(cause ?? "") };
+}
 
 /** What a process agent's ending means. */
 export function attemptOf(agent: ProcessAgent, ending: Ending, limits: Limits): Attempt {
@@ -27,15 +38,17 @@ export function attemptOf(agent: ProcessAgent, ending: Ending, limits: Limits): 
   return { output: { ...output, detail }, exitCode, diagnostics: hasTrace ? `${log}\n${output.detail}`.trim() : log };
 }
 
-function outputOf(
-  agent: ProcessAgent,
-  { stopped, exitCode, stdout, stderrTail, refusals }: Ending,
-  limits: Limits,
-): AgentOutput {
+function outputOf(agent: ProcessAgent, ending: Ending, limits: Limits): AgentOutput {
+  const { stopped, exitCode, stdout } = ending;
   if (stopped !== undefined) return stoppedFor(stopped, limits);
   const { output, fault } = readStdout(agent, stdout);
   if (exitCode === 0) return output ?? failure("invalid_output", fault);
-  if (output?.status === "failed") return output;
+  return output?.status === "failed" ? output : deathOf(ending, limits);
+}
+
+/** Why a job was stopped or failed, where it did not say so itself. */
+export function deathOf({ stopped, exitCode, stderrTail, refusals }: Ending, limits: Limits): AgentOutput {
+  if (stopped !== undefined) return stoppedFor(stopped, limits);
   if (OUT_OF_MEMORY.test(stderrTail)) return stoppedFor("memory", limits);
   if (FILE_TOO_LARGE.test(stderrTail)) return stoppedFor("disk", limits);
   if (PROGRAM_DID_NOT_START.test(stderrTail)) {

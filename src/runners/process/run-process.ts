@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import type { AgentFile, AgentInput, BridgeErrorCode } from "../../contract/agent.ts";
+import type { AgentFile, AgentInput } from "../../contract/agent.ts";
 import type { RunRequest } from "../../contract/run.ts";
-import type { ProcessAgent } from "../../registry/agent.ts";
+import type { AcpAgent, ProcessAgent } from "../../registry/agent.ts";
 import { type Job, type JobFiles, type Limits, SandboxError } from "../../sandbox/job.ts";
 import { fillsDisk } from "../../sandbox/limits.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
@@ -14,18 +14,11 @@ import type { AgentContext } from "../context.ts";
 import { furtherFields, textOf } from "../fields.ts";
 import { hide } from "../hide.ts";
 import { runnable } from "./command.ts";
-import { attemptOf } from "./ending.ts";
+import { attemptOf, notStarted } from "./ending.ts";
 import { dataFolder, mountedFolders } from "./folders.ts";
 import { progressIn } from "./json-protocol.ts";
 import { alone } from "./one-at-a-time.ts";
 import { faultInArguments, fillIn, hasPlaceholder, stdinOf } from "./protocols.ts";
-
-const START_ERRORS: Record<SandboxError["kind"], BridgeErrorCode> = {
-  refused: "permission_denied",
-  "no-program": "sub_agent_failed",
-  unavailable: "scheduler_error",
-  cancelled: "cancelled",
-};
 
 interface Setting {
   readonly sandbox: Sandbox;
@@ -54,11 +47,14 @@ export async function runProcess(
     return await (level === "landlock" ? alone(path, context.signal, () => run(0)) : run(agent.warm));
   } catch (error) {
     if (!(error instanceof SandboxError)) throw error;
-    return { output: failure(START_ERRORS[error.kind], error.message), diagnostics: String(error.cause ?? "") };
+    return notStarted(error);
   }
 }
 
-function jobOf(agent: ProcessAgent, { sandbox: { hidden }, limits }: Setting): Job {
+export function jobOf(
+  agent: ProcessAgent | AcpAgent,
+  { sandbox: { hidden }, limits }: Pick<Setting, "sandbox" | "limits">,
+): Job {
   const { command, dir, builtIn, env, mounts, network } = agent;
   const folders = [{ path: dir }, ...mountedFolders(mounts, hidden)];
   return { command: runnable(command, dir, hidden), cwd: dir, folders, env: env.values, limits, network, builtIn };

@@ -84,6 +84,11 @@ export async function saveSummary({ db }: Tx, threadId: string, summary: string,
     .execute();
 }
 
+export async function loadSentOutputs(db: Db, threadId: string): Promise<Record<string, string>> {
+  const thread = await db.selectFrom("threads").select("sent_outputs").where("id", "=", threadId).executeTakeFirst();
+  return JSON.parse(thread?.sent_outputs ?? "{}");
+}
+
 export async function saveSentOutputs({ db }: Tx, threadId: string, sent: Record<string, string>): Promise<void> {
   await db
     .updateTable("threads")

@@ -1,0 +1,71 @@
+// The folders of an ACP agent: the thread's own, and a home in which the agent keeps its sessions.
+import { chmod, lstat, mkdir, readFile, realpath, rename, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { z } from "zod";
+import { walk } from "../../harness/workspace/beneath.ts";
+import type { Folders } from "../../harness/workspace/folders.ts";
+import { AREAS, DATA_MOUNT } from "../../harness/workspace/layout.ts";
+import type { Job } from "../../sandbox/job.ts";
+
+/** What the next task needs to go on with a session. */
+type Bookmark = z.output<typeof bookmark>;
+
+const bookmark = z.object({ sessionId: z.string(), lastRunId: z.string() });
+const HOME_MOUNT = "/home/agent";
+const MIN_ENTRY_BYTES = 4096;
+
+/** It lies beside the thread's three folders, so no other agent sees it, and it is erased with the thread. */
+function ownDir({ options }: Folders, agent: string): string {
+  return join(options.threadDir, "acp", agent);
+}
+
+/** The part of a job that shows these folders. No other job may be running in them. */
+export async function showFolders(
+  folders: Folders,
+  agent: string,
+): Promise<Pick<Job, "folders" | "home" | "fillsDisk">> {
+  await folders.ready();
+  await mkdir(ownDir(folders, agent), { recursive: true });
+  const home = join(await realpath(ownDir(folders, agent)), "home");
+  // Where it is not a mount, the agent may have put a link in its place.
+  if (!(await lstat(home).catch(() => undefined))?.isDirectory()) await rm(home, { force: true });
+  await mkdir(home, { recursive: true });
+  await chmod(home, 0o770);
+
+  async function usedBytes(): Promise<number> {
+    let bytes = await folders.usedBytes();
+    try {
+      for await (const { stats } of walk({ root: home, parts: [], shown: HOME_MOUNT })) {
+        bytes += Math.max(stats.size, MIN_ENTRY_BYTES);
+      }
+    } catch {
+      // The agent has locked or removed its home.
+    }
+    return bytes;
+  }
+
+  const dir = await realpath(folders.options.threadDir);
+  const own = AREAS.map((area) => ({
+    path: join(dir, area),
+    at: join(DATA_MOUNT, area),
+    writable: area !== "uploads",
+  }));
+  const maxBytes = Math.max(folders.options.maxBytes, await usedBytes());
+  return {
+    folders: [...own, { path: home, at: HOME_MOUNT, writable: true }],
+    home,
+    fillsDisk: async () => (await usedBytes()) > maxBytes,
+  };
+}
+
+export function readBookmark(folders: Folders, agent: string): Promise<Bookmark | undefined> {
+  return readFile(join(ownDir(folders, agent), "session.json"), "utf8")
+    .then((text) => bookmark.parse(JSON.parse(text)))
+    .catch(() => undefined);
+}
+
+export async function saveBookmark(folders: Folders, agent: string, saved: Bookmark): Promise<void> {
+  const path = join(ownDir(folders, agent), "session.json");
+  await writeFile(`${path}.new`, JSON.stringify(saved));
+  await rename(`${path}.new`, path);
+}
