@@ -30,7 +30,9 @@ export function metered(model: Model, { store, person, threadId }: Spender, conf
 
   /** The step that follows does not wait for it: it shares that step's commit. */
   function charge(day: string, tokens: ModelAnswer["tokens"]): void {
-    store.transact((tx) => record(tx, day, tokens)).catch((err) => log.error({ err }, "could not record token usage"));
+    store
+      .transactSoon((tx) => record(tx, day, tokens))
+      .catch((err) => log.error({ err }, "could not record token usage"));
   }
 
   return {

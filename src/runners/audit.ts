@@ -35,7 +35,7 @@ export async function audited(
   const id = randomUUID();
   const startedAtMs = Date.now();
   const failed = (err: unknown): void => log.warn({ err, task: taskId }, "could not write an audit record");
-  const write = (work: (tx: Tx) => Promise<void>): void => void store.transact(work).catch(failed);
+  const write = (work: (tx: Tx) => Promise<void>): void => void store.transactSoon(work).catch(failed);
   // Even a hash would let a short secret be guessed.
   const text = holdsSecret ? "" : request.text;
   const started = Promise.all([hashOfCode(agent), hashOf([text, request.fields, request.state], request.files)])

@@ -3,9 +3,10 @@ import type { Logger } from "pino";
 import { Lanes } from "../shared/lanes.ts";
 import { Slots } from "../shared/slots.ts";
 import { isPassing } from "../store/backend.ts";
+import { findTask } from "../store/records/tasks.ts";
 import type { Scope } from "../store/scope.ts";
 import type { Signal } from "../store/signals.ts";
-import type { Store } from "../store/store.ts";
+import type { Store, Tx } from "../store/store.ts";
 import { type Claim, claimTask, heldTask, nextInThread, recoverClaims, releaseClaim } from "./claims.ts";
 
 export interface SchedulerParts {
@@ -37,6 +38,7 @@ export class Scheduler {
   readonly #adopted = new Set<string>();
   readonly #threads: Lanes<string>;
   readonly #runs = new Map<number, Run>();
+  readonly #fresh = new Set<number>();
   readonly #slots: Slots;
   readonly #suspects = new Slots(1);
   readonly #stopping = new AbortController();
@@ -85,7 +87,11 @@ export class Scheduler {
   }
 
   #hear(signal: Signal): void {
-    if (signal.type === "queued" && this.#adopted.has(signal.channel)) this.#threads.wake(signal.threadId);
+    if (signal.type === "queued" && this.#adopted.has(signal.channel)) {
+      this.#fresh.add(signal.taskId);
+      this.#threads.wake(signal.threadId);
+    }
+    if (signal.type === "cancelled") this.#fresh.delete(signal.taskId);
     if (signal.type === "cancelled") this.#runs.get(signal.taskId)?.abort.abort("cancelled" satisfies Interruption);
     if (signal.type === "rescan") {
       this.#abortUnclaimed().catch((err) => this.#parts.log.error({ err }, "could not check the running tasks"));
@@ -95,7 +101,8 @@ export class Scheduler {
   /** Another process may have cancelled a task that runs here. */
   async #abortUnclaimed(): Promise<void> {
     for (const [taskId, { claim }] of this.#runs) {
-      if (claim && !(await heldTask(this.#parts.store.db, claim))) this.#hear({ type: "cancelled", taskId });
+      if (claim && !(await this.#parts.store.transact((tx) => heldTask(tx.db, claim))))
+        this.#hear({ type: "cancelled", taskId });
     }
   }
 
@@ -125,10 +132,25 @@ export class Scheduler {
     await running;
   }
 
+  /**
+   * A claim counts the attempt, and keeps other processes off. A task that came since this process started, in a thread
+   * that it alone runs, needs neither at once: it starts while its claim waits for the next commit.
+   */
+  async #claim(taskId: number): Promise<Claim | undefined> {
+    const { store, holder } = this.#parts;
+    const claim = (tx: Tx): Promise<Claim | undefined> => claimTask(tx, taskId, holder);
+    if (!this.#fresh.delete(taskId)) return store.transact(claim);
+    const task = await findTask(store.db, taskId);
+    if (task?.state !== "queued") return undefined;
+    // If this fails, the run can commit nothing, and the task is claimed again.
+    store.transactSoon(claim).catch(() => {});
+    return { holder, task: { ...task, state: "running", attempts: task.attempts + 1 } };
+  }
+
   async #run(taskId: number, run: Run): Promise<void> {
     const { store, perform } = this.#parts;
     if (this.#stopping.signal.aborted) return;
-    const claim = await store.transact((tx) => claimTask(tx, taskId, this.#parts.holder));
+    const claim = await this.#claim(taskId);
     if (!claim) return;
     run.claim = claim;
     try {

@@ -24,6 +24,8 @@ export interface Session {
   readonly tools: readonly Tool[];
   /** Writes at once. Rejects if the task is no longer this run's. */
   commit<T>(work: (tx: Tx) => Promise<T>): Promise<T>;
+  /** Writes ahead of every later commit, without waiting. Nothing is written if the task is no longer this run's. */
+  commitSoon(work: (tx: Tx) => Promise<unknown>): void;
   /** Writes in the transaction that ends the task. */
   atEnd(work: (tx: Tx) => Promise<unknown>): void;
   /** Says something in the chat, apart from the answer. */

@@ -28,6 +28,7 @@ interface Job {
 }
 
 const RETRY_MS = 1000;
+const SOON_MS = 50;
 
 export class Store {
   /** For reads outside a transaction. */
@@ -40,6 +41,8 @@ export class Store {
   #term?: Term;
   #onQueued?: (tx: Tx, signal: Queued) => Promise<void>;
   #waiting: Job[] = [];
+  #flushTimer?: NodeJS.Timeout;
+  #isFlushing = false;
   #committing: Promise<void> = Promise.resolve();
 
   /** Uses PostgreSQL if there is a `database_url`, and otherwise SQLite in the state folder. */
@@ -79,10 +82,15 @@ export class Store {
    * one flush. Work that throws is undone alone; if the database is unavailable, the whole group is.
    */
   transact<T>(work: Work<T>): Promise<T> {
-    return new Promise((resolve, reject) => {
-      if (this.#waiting.push({ work, resolve, reject }) > 1) return;
-      this.#committing = this.#committing.then(() => new Promise(setImmediate)).then(() => this.#commitWaiting());
-    });
+    const done = this.transactSoon(work);
+    this.#flush();
+    return done;
+  }
+
+  /** For work that nobody waits on. It keeps its place in the order, and shares the next commit if one comes shortly. */
+  transactSoon<T>(work: Work<T>): Promise<T> {
+    this.#flushTimer ??= setTimeout(() => this.#flush(), SOON_MS);
+    return new Promise((resolve, reject) => this.#waiting.push({ work, resolve, reject }));
   }
 
   /** Like `transact`, but waits out a database that is unavailable, until aborted. */
@@ -140,13 +148,23 @@ export class Store {
   }
 
   async close(): Promise<void> {
+    this.#flush();
     await this.#committing;
     await this.db.destroy();
+  }
+
+  #flush(): void {
+    if (this.#isFlushing || this.#waiting.length === 0) return;
+    this.#isFlushing = true;
+    this.#committing = this.#committing.then(() => new Promise(setImmediate)).then(() => this.#commitWaiting());
   }
 
   async #commitWaiting(): Promise<void> {
     const jobs = this.#waiting;
     this.#waiting = [];
+    this.#isFlushing = false;
+    clearTimeout(this.#flushTimer);
+    this.#flushTimer = undefined;
     let settlers: (() => void)[];
     try {
       settlers = await this.db.connection().execute((db) => this.#commit(db, jobs));

@@ -1,3 +1,4 @@
+import { heldTask } from "../scheduler/claims.ts";
 import { addReply } from "../store/records/replies.ts";
 import type { Task } from "../store/records/tasks.ts";
 import type { Session } from "../store/session.ts";
@@ -20,6 +21,10 @@ export function sessionOf(work: Work, task: Task): Session {
     errand: request.errand,
     tools: [],
     commit: (change) => whileHeld(work, change),
+    commitSoon: (change) =>
+      void work.store
+        .transactSoon(async (tx) => (await heldTask(tx.db, work.claim)) && change(tx))
+        .catch((err) => work.log.warn({ err }, "could not store a step")),
     atEnd: (change) => work.atEnd.push(change),
     notify: (tx, markdown) => addReply(tx, { conversationId, taskId }, { markdown }),
   };

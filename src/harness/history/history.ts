@@ -51,6 +51,11 @@ export class History {
     await this.#session?.commit((tx) => this.#write(tx, entry));
   }
 
+  /** For the person's message, which the stored task holds too, so that the model need not wait for it. */
+  saveSoon(entry: Entry): void {
+    this.#session?.commitSoon((tx) => this.#write(tx, entry));
+  }
+
   /** For a run's last step, which then shares a commit with its replies. */
   saveAtEnd(entry: Entry): void {
     this.#session?.atEnd((tx) => this.#write(tx, entry));

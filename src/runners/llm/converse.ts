@@ -50,7 +50,7 @@ export async function converse(run: LlmRun, agent: LlmAgent, history: History): 
 
 /** Brings the history up to this task. Returns a question if the person must be asked again first. */
 async function begin(run: LlmRun, loop: Loop): Promise<Attempt | undefined> {
-  const { session, request, log } = run;
+  const { session, request } = run;
   const { history } = loop;
   const earlier = history.entries.filter((entry) => entry.taskId === session.taskId);
   const cutOff = earlier.slice(-1).flatMap(({ step }) => (step.role === "assistant" ? step.results : []));
@@ -65,10 +65,7 @@ async function begin(run: LlmRun, loop: Loop): Promise<Attempt | undefined> {
     return questionOf(rest, "");
   }
   if (earlier.length === 0) {
-    // The model need not wait for this commit: the task itself is stored, and later commits queue behind it.
-    history
-      .save(history.add(await messageOf(run)))
-      .catch((err) => log.debug({ err }, "the message was not added to the history"));
+    history.saveSoon(history.add(await messageOf(run)));
   }
   return undefined;
 }
