@@ -18,13 +18,16 @@ import { refreshModels } from "./runners/deerflow/models.ts";
 import { createRunner } from "./runners/run-agent.ts";
 import { createSandbox, type Sandbox } from "./sandbox/sandbox.ts";
 import { type ServedChannel, type ServeParts, type Serving, serve } from "./serve.ts";
+import type { Server } from "./server/server.ts";
 import type { Term } from "./store/backend.ts";
 
-export type BridgeOptions = Omit<ServeParts, "registry" | "runAgent">;
+export type BridgeOptions = Omit<ServeParts, "registry" | "runAgent" | "onDelivery" | "traces">;
 
 export interface Bridge {
   readonly sandbox: Sandbox;
   readonly registry: Registry;
+  /** Where the HTTP server listens, if there is one. */
+  readonly url?: string;
   /** Those of the channels that this process holds. Undefined while it has lost the database. */
   connections(): Serving["connections"] | undefined;
   /** Resolves when every stored task has ended and its replies have left. */
@@ -98,9 +101,13 @@ export async function startBridge(options: BridgeOptions): Promise<Bridge> {
     );
   }
   const runner = await openRunner(config, registry, log, chat !== undefined);
-  const parts = { ...options, registry, runAgent: runner.runAgent };
+  const traces = config.traces && (await import("./telemetry/otlp.ts")).openTraces(config.traces, log);
+  let parts: ServeParts = { ...options, registry, runAgent: runner.runAgent, traces };
+  let server: Server | undefined;
+  let url: string | undefined;
   const stopping = new AbortController();
   let current: Joined | undefined;
+  const connections: Bridge["connections"] = () => current?.serving.connections;
 
   /** After a lapse, others may hold all that this process held. So it drops everything, and joins as a newcomer. */
   async function stayJoined(): Promise<void> {
@@ -123,9 +130,17 @@ export async function startBridge(options: BridgeOptions): Promise<Bridge> {
 
   try {
     await runner.sandbox.sweep();
+    if (config.http && chat === undefined) {
+      const { openServer } = await import("./server/server.ts");
+      server = openServer(config.http, { config, store: options.store, registry, log, connections });
+      const { web, watch, onDelivery } = server;
+      parts = { ...parts, channels: [...parts.channels, web], runAgent: watch(parts.runAgent), onDelivery };
+    }
     current = await joinOthers(parts);
+    url = await server?.listen();
   } catch (error) {
-    await runner.close();
+    await current?.serving.stop(0);
+    await Promise.all([runner.close(), current?.term.end()]);
     throw error;
   }
   const staying = stayJoined();
@@ -133,13 +148,15 @@ export async function startBridge(options: BridgeOptions): Promise<Bridge> {
   return {
     registry,
     sandbox: runner.sandbox,
-    connections: () => current?.serving.connections,
+    url,
+    connections,
     settled: async () => current?.serving.settled(),
     async stop(graceMs = GRACE_MS) {
       stopping.abort();
       await staying;
       await current?.serving.stop(graceMs);
-      await Promise.all([runner.close(), current?.term.end()]);
+      await server?.close();
+      await Promise.all([runner.close(), current?.term.end(), traces?.close()]);
     },
   };
 }

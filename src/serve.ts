@@ -1,10 +1,11 @@
 // What a bridge does during one term: it runs tasks, and holds the channels that no other process does.
+
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import type { ChannelConfig, Config } from "./config/schema.ts";
 import type { Channel } from "./contract/channel.ts";
 import { fenced } from "./delivery/fence.ts";
-import { Outbox } from "./delivery/outbox.ts";
+import { Outbox, type OutboxParts } from "./delivery/outbox.ts";
 import { admit } from "./intake/access.ts";
 import { Connection } from "./intake/connection.ts";
 import { FloodMeter } from "./intake/flood.ts";
@@ -20,7 +21,9 @@ import type { Term } from "./store/backend.ts";
 import { Janitor } from "./store/janitor.ts";
 import type { Store } from "./store/store.ts";
 import { perform } from "./tasks/perform.ts";
+import { traced } from "./tasks/traced.ts";
 import type { Host } from "./tasks/work.ts";
+import type { Traces } from "./telemetry/spans.ts";
 
 export interface ServedChannel {
   readonly name: string;
@@ -42,6 +45,8 @@ export interface ServeParts {
   readonly host?: Host;
   /** No input is read while a task runs, so no run may wait for any. */
   readonly isScripted?: boolean;
+  readonly traces?: Traces;
+  readonly onDelivery?: OutboxParts["onDelivery"];
   /** Shows the operator a line that must not be logged. */
   print(line: string): void;
 }
@@ -71,7 +76,7 @@ export async function serve(parts: ServeParts, term: Term): Promise<Serving> {
     return entrance && admit(tx, entrance, from);
   };
 
-  const outbox = new Outbox({ store, scope, channels, log, isConnected });
+  const outbox = new Outbox({ store, scope, channels, log, isConnected, onDelivery: parts.onDelivery });
   const planner = createPlanner({ config, registry });
   const taskParts = { store, config, registry, channels, runAgent, log, planner, isScripted, host: parts.host };
   const scheduler = new Scheduler({
@@ -79,7 +84,7 @@ export async function serve(parts: ServeParts, term: Term): Promise<Serving> {
     log,
     maxRuns,
     holder: term.holder,
-    perform: (claim, signal) => perform(taskParts, claim, signal),
+    perform: (claim, signal) => traced(parts.traces, claim.task, () => perform(taskParts, claim, signal)),
   });
   // Any process can answer on a platform. The other channels end in one process, so their tasks run there.
   const shared = url ? Object.keys(config.channels) : [];

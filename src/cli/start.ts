@@ -15,7 +15,7 @@ export async function start(options: GlobalOptions & { role?: "worker" }): Promi
   const isWorker = options.role === "worker";
   if (isWorker && !config.database_url)
     throw new ConfigError("--role worker needs database_url: SQLite serves one process.");
-  if (Object.keys(config.channels).length === 0) {
+  if (Object.keys(config.channels).length === 0 && !config.http) {
     if (!process.stdin.isTTY || !process.stdout.isTTY) throw new ConfigError(NO_CHANNEL);
     print(`${NO_CHANNEL}\n`);
     return (await import("./chat.ts")).chat(options);

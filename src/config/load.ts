@@ -8,6 +8,7 @@ import { modelFromEnv } from "./models.ts";
 import { nearest } from "./nearest.ts";
 import { type Config, configSchema, type FileConfig } from "./schema.ts";
 import { secretsOf } from "./secrets.ts";
+import { traceVariables } from "./traces.ts";
 import { flag } from "./values.ts";
 import { YamlFile } from "./yaml-file.ts";
 
@@ -37,7 +38,7 @@ export function loadConfig({ file, data: given, cwd, env, platforms }: ConfigSou
   const wanted = platforms.filter(
     ({ name }) => !given || (isBlock(given.channels) && given.channels[name] !== undefined),
   );
-  const data = variables.fill(withChannels(given ?? yaml.data, wanted, variables.env), []);
+  const data = variables.fill(withChannels(withHttp(given ?? yaml.data), wanted, variables.env), []);
   if (variables.unset.length > 0) throw yaml.error(variables.unset);
   const result = validate(data, configSchema(dirname(path), platforms, variables.env));
   if ("mistakes" in result) throw yaml.error(result.mistakes.map((mistake) => variables.attribute(mistake)));
@@ -49,6 +50,7 @@ export function loadConfig({ file, data: given, cwd, env, platforms }: ConfigSou
   return {
     ...config,
     secrets: secretsOf(config, platforms, variables.env),
+    traces: traceVariables(variables.env),
     private_paths: [path, resolve(cwd, ".env"), config.state_dir],
   };
 }
@@ -87,6 +89,13 @@ function unknownModels({ channels, models }: FileConfig): Mistake[] {
     );
     return [...check(session.model, [...path, "model"]), ...users];
   });
+}
+
+/** An empty `http` block counts, and a token that is left out names its usual variable. */
+function withHttp(data: unknown): unknown {
+  if (!isBlock(data) || !Object.hasOwn(data, "http")) return data;
+  const block = data.http ?? {};
+  return isBlock(block) ? { ...data, http: { ...block, token: block.token ?? "$DEERBRIDGE_TOKEN" } } : data;
 }
 
 /** Leaves a block for each enabled channel and no other, in which each token left out names its usual variable. */

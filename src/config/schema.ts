@@ -47,6 +47,25 @@ const webSearch = z
     if (!search[key]) context.addIssue({ code: "custom", path: [key], message: `${search.provider} needs this key.` });
   });
 
+const httpToken = credential.refine(
+  (token) => token.length >= 16,
+  "Expected a token of at least 16 characters. Make one with: openssl rand -hex 32",
+);
+
+const http = z
+  .strictObject({
+    host: name.default("127.0.0.1"),
+    port: whole(0, 65_535).default(2026),
+    token: httpToken,
+    metrics_token: httpToken.optional(),
+  })
+  .refine(({ token, metrics_token }) => token !== metrics_token, {
+    path: ["metrics_token"],
+    error: "It must differ from token, which opens everything.",
+  });
+
+export type HttpConfig = z.output<typeof http>;
+
 const plainKeys = z.strictObject({
   default_agent: name.default("lead_agent"),
   timezone: name.refine(isTimeZone, "Expected a time zone, such as Europe/Berlin or UTC.").default("UTC"),
@@ -57,6 +76,7 @@ const plainKeys = z.strictObject({
     .optional(),
   retention_days: whole(0, 100_000).optional(),
   web_search: webSearch.optional(),
+  http: http.optional(),
   memory: z.strictObject({ enabled: flag.default(true) }).prefault({}),
   sandbox: z
     .strictObject({
@@ -101,6 +121,8 @@ export interface Config extends FileConfig {
   secrets: string[];
   /** What no sandbox may see: the config file, .env and the state folder, whether or not they exist yet. */
   private_paths: string[];
+  /** OpenTelemetry's variables, when they ask for traces. */
+  traces?: Env | undefined;
 }
 
 /** Relative paths start at `folder`. */

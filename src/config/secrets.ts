@@ -3,6 +3,7 @@ import type { Env, Platform } from "../contract/platform.ts";
 import type { McpServerConfig } from "./mcp.ts";
 import { KEY_VARIABLES } from "./models.ts";
 import type { FileConfig } from "./schema.ts";
+import { traceHeaders } from "./traces.ts";
 
 /** Hiding a shorter value would hide ordinary words and numbers too. */
 const SHORTEST = 8;
@@ -17,6 +18,9 @@ export function secretsOf(config: FileConfig, platforms: readonly Platform[], en
   );
   const keys = [
     ...[...config.models, config.transcription, config.web_search].map((service) => service?.api_key),
+    ...traceHeaders(env).flatMap(([name, value]) => secretsIn(value, name)),
+    config.http?.token,
+    config.http?.metrics_token,
     ...KEY_VARIABLES.map((variable) => env[variable]),
     ...Object.values(config.mcp_servers).flatMap(secretsOfServer),
   ].filter(isWorthHiding);

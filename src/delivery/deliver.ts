@@ -20,7 +20,11 @@ export interface Route {
   readonly log: Logger;
   readonly signal: AbortSignal;
   isConnected(): boolean;
+  count(outcome: Delivery): void;
 }
+
+/** What became of one try at a reply. */
+export type Delivery = "sent" | "retried" | "failed";
 
 type Sent = { readonly id?: MessageId } | { readonly refusal: string } | { readonly movedTo: string };
 
@@ -44,6 +48,7 @@ export async function deliver(route: Route, reply: Reply, mayHaveLeft: boolean):
     if (index < sends.length - 1 && !(await store.insist((tx) => recordPiece(tx, reply.id, index + 1), signal))) return;
   }
   await store.insist((tx) => endReply(tx, reply.id, { messageId }), signal);
+  route.count("sent");
   await discardFile(store, reply);
 }
 
@@ -70,6 +75,7 @@ async function sendUntilSettled(
       if (isStrike(failure, route.isConnected())) strikes++;
       if (failure.kind === "rejected" || strikes === maxStrikes(channel)) return { refusal: (error as Error).message };
       mayHaveLeft ||= failure.kind === "uncertain";
+      route.count("retried");
       log.warn({ failure: failure.kind, failures }, `will send again: ${(error as Error).message}`);
       await sleep(pauseMs(failure, failures), undefined, { signal });
     }
@@ -96,7 +102,8 @@ async function destination({ channel, conversation, signal }: Route): Promise<Ad
 }
 
 /** What could not be sent is named in its place. If that notice fails too, the chat takes nothing. */
-async function giveUp({ store, log, signal }: Route, reply: Reply, reason: string): Promise<void> {
+async function giveUp({ store, log, signal, count }: Route, reply: Reply, reason: string): Promise<void> {
+  count("failed");
   log.warn({ reply: reply.id }, `gave up sending: ${reason}`);
   const { content } = reply;
   await store.insist((tx) => {

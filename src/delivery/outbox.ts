@@ -5,7 +5,7 @@ import { getConversation } from "../store/records/conversations.ts";
 import { nextReply } from "../store/records/replies.ts";
 import { conversationsIn, isInScope, type Scope } from "../store/scope.ts";
 import type { Store } from "../store/store.ts";
-import { deliver } from "./deliver.ts";
+import { type Delivery, deliver } from "./deliver.ts";
 
 export interface OutboxParts {
   readonly store: Store;
@@ -13,6 +13,7 @@ export interface OutboxParts {
   readonly channels: ReadonlyMap<string, Channel>;
   readonly log: Logger;
   isConnected(channel: string): boolean;
+  onDelivery?(channel: string, outcome: Delivery): void;
 }
 
 /** Sends stored replies: in order within a conversation, and each conversation in a lane of its own. */
@@ -94,6 +95,7 @@ export class Outbox {
       log: log.child({ task: reply.taskId, channel: conversation.channel }),
       signal: this.#stop.signal,
       isConnected: () => isConnected(conversation.channel),
+      count: (outcome: Delivery) => this.#parts.onDelivery?.(conversation.channel, outcome),
     };
     await deliver(route, reply, mayHaveLeft);
     return true;

@@ -1,6 +1,8 @@
 // Runs the tool calls of one step, recording each as it starts and ends.
+
 import type { Logger } from "pino";
 import { type Ask, type Image, type Tool, type ToolCall, ToolError } from "../contract/tool.ts";
+import { inSpan } from "../telemetry/spans.ts";
 import type { Entry, History } from "./history/history.ts";
 import type { CallResult, ModelStep, StoredImage } from "./history/step.ts";
 import type { ModelCall } from "./models/model.ts";
@@ -89,7 +91,8 @@ async function invoke(
     const tool = tools.get(name);
     if (!tool) throw new ToolError(`There is no such tool. The tools are: ${[...tools.keys()].join(", ")}.`);
     if (!input) throw new ToolError("The arguments were no JSON object. If they were cut off, send less at a time.");
-    const result = await tool.run(input, { signal, answer });
+    const attributes = { "gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": name };
+    const result = await inSpan(`execute_tool ${name}`, attributes, () => tool.run(input, { signal, answer }));
     if (typeof result === "string") return { state: "done", text: await shorten(result) };
     if ("ask" in result) return result;
     return { state: "done", text: await shorten(result.text), images: await Promise.all(result.images.map(keepImage)) };

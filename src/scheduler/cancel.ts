@@ -6,6 +6,7 @@ import { endTask } from "./claims.ts";
 
 /** Every open task that matches all that is given. */
 export interface Selection {
+  readonly taskId?: number;
   readonly conversationId?: number;
   readonly threadId?: string;
   readonly person?: string;
@@ -14,6 +15,7 @@ export interface Selection {
 /** Ends running and queued tasks, and counts them. Their processes are killed once this is committed. */
 export async function cancelTasks(tx: Tx, selection: Selection): Promise<{ running: number; queued: number }> {
   const columns = {
+    id: selection.taskId,
     conversation_id: selection.conversationId,
     thread_id: selection.threadId,
     person: selection.person,

@@ -6,7 +6,7 @@ const MAX_NAME_BYTES = 200;
 /** Relative to the state folder. `outbox` holds what waits to be sent, out of every sandbox's reach. */
 export function threadPath(
   threadId: string,
-  folder?: "uploads" | "outputs" | "outbox" | "images",
+  folder?: "uploads" | "outputs" | "outbox" | "images" | "sent",
   name?: string,
 ): string {
   return join("threads", threadId, folder ?? "", name ?? "");

@@ -42,6 +42,8 @@ export interface Tables {
     history_from: Generated<number>;
     goal: string | null;
     sent_outputs: string | null;
+    /** What a client of the HTTP API keeps with it. */
+    metadata: string | null;
     created_at: number;
   };
   /** A thread's history, as its model sees it. */
@@ -139,6 +141,17 @@ export interface Tables {
     error: string | null;
     created_at: number;
     ended_at: number | null;
+  };
+  /** The `web` channel's chats. Other channels leave theirs to their platform. */
+  web_messages: {
+    id: Generated<number>;
+    conversation_id: number;
+    /** The thread that it is erased with. */
+    thread_id: string;
+    task_id: number | null;
+    key: string;
+    message: string;
+    created_at: number;
   };
   /** Paths in the state folder whose rows are gone. Listing them lets an erasure survive a crash. */
   trash: { path: string };

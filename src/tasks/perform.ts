@@ -5,6 +5,7 @@ import { type Claim, updateHeld } from "../scheduler/claims.ts";
 import { isPassing } from "../store/backend.ts";
 import { addressOf, getConversation } from "../store/records/conversations.ts";
 import { nextReply, removeDraft } from "../store/records/replies.ts";
+import { addToSpan } from "../telemetry/spans.ts";
 import { attempt } from "./attempt.ts";
 import { commitEnding, refusal } from "./ending.ts";
 import { Progress } from "./progress.ts";
@@ -40,6 +41,7 @@ export async function perform(parts: TaskParts, claim: Claim, signal: AbortSigna
     await commitEnding(work, ending, await draft.close());
     const { agent, exec_time_ms, ...result } = ending.run?.result ?? {};
     const error = "error" in result ? result.error : undefined;
+    addToSpan({ "gen_ai.agent.name": agent, "error.type": ending.state === "failed" ? "failed" : undefined });
     work.log.info({ state: ending.state, agent, error, ms: exec_time_ms }, "task ended");
   } catch (error) {
     if (!(error instanceof ClaimLost)) throw error;

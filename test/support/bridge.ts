@@ -48,6 +48,7 @@ export async function testBridge(settings: object, dir = tempDir()) {
     dir,
     config,
     store,
+    url: bridge.url,
     logged,
     stop,
     settled: () => bridge.settled(),

@@ -20,10 +20,20 @@ const KEYS: { readonly [Name in Table]: readonly (keyof Tables[Name] & string)[]
   files: ["id"],
   questions: ["thread_id", "person"],
   replies: ["id"],
+  web_messages: ["id"],
   trash: ["path"],
 };
 
-const NUMBERED: readonly Table[] = ["conversations", "held", "schedules", "memories", "tasks", "files", "replies"];
+const NUMBERED: readonly Table[] = [
+  "conversations",
+  "held",
+  "schedules",
+  "memories",
+  "tasks",
+  "files",
+  "replies",
+  "web_messages",
+];
 const PAGE_ROWS = 200;
 
 export type Edits = { readonly [Name in Table]?: (row: Row<Name>) => Row<Name> };

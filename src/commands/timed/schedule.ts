@@ -19,7 +19,7 @@ export const schedule: Command = {
       const { text: prompt, ...timing } = parseSchedule(call.args, { nowMs: tx.nowMs, zone });
       const model = modelOfThread(call, await findThread(call))?.name;
       const made = await create(actor, { ...timing, zone, prompt, model, sender: message.sender, isDirect });
-      const isServed = Object.hasOwn(config.channels, conversation.channel);
+      const isServed = conversation.channel === "web" || Object.hasOwn(config.channels, conversation.channel);
       return (await describe(tx.db, made)) + (isServed ? "" : say.schedule.onlyWhileOpen);
     });
     await answer(call, markdown);

@@ -1,6 +1,7 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
 import type { Logger } from "pino";
 import type { ModelConfig } from "../../config/models.ts";
+import { addToSpan, inSpan } from "../../telemetry/spans.ts";
 import { answerOf } from "./answer.ts";
 import { adaptHistory } from "./history.ts";
 import { type Model, type ModelAnswer, ModelError, type ModelRequest } from "./model.ts";
@@ -47,7 +48,24 @@ class ProviderModel implements OpenModel {
     await this.#load().catch((error: unknown) => this.#log.error({ error }, "the model's provider cannot be loaded"));
   }
 
-  async ask(request: ModelRequest): Promise<ModelAnswer> {
+  ask(request: ModelRequest): Promise<ModelAnswer> {
+    const { provider, model } = this.#settings;
+    const attributes = {
+      "gen_ai.operation.name": "chat",
+      "gen_ai.provider.name": provider,
+      "gen_ai.request.model": model,
+    };
+    return inSpan(`chat ${model}`, attributes, async () => {
+      const answer = await this.#askUntilTaken(request);
+      addToSpan({
+        "gen_ai.usage.input_tokens": answer.tokens.input,
+        "gen_ai.usage.output_tokens": answer.tokens.output,
+      });
+      return answer;
+    });
+  }
+
+  async #askUntilTaken(request: ModelRequest): Promise<ModelAnswer> {
     const provider = await this.#load();
     const retrying = { signal: request.signal, timing: this.#timing, key: this.#settings.api_key, log: this.#log };
     const tookReasoning = this.#takesReasoning;
@@ -57,7 +75,7 @@ class ProviderModel implements OpenModel {
       // DeepSeek must see its reasoning again, while Groq and Mistral refuse the field.
       if (!(tookReasoning && error instanceof ModelError && UNWANTED_REASONING.test(error.message))) throw error;
       this.#takesReasoning = false;
-      return this.ask(request);
+      return this.#askUntilTaken(request);
     }
   }
 

@@ -62,6 +62,7 @@ export async function first({ schema }: Kysely<unknown>, kind: Backend["kind"]):
       .addColumn("history_from", "integer", counter)
       .addColumn("goal", "text")
       .addColumn("sent_outputs", "text")
+      .addColumn("metadata", "text")
       .addColumn("created_at", "bigint", required),
     index("threads", "conversation_id"),
     schema
@@ -163,6 +164,16 @@ export async function first({ schema }: Kysely<unknown>, kind: Backend["kind"]):
     index("replies", "state", "conversation_id", "id"),
     index("replies", "task_id"),
     index("replies", "message_id"),
+    numbered("web_messages")
+      .addColumn("conversation_id", "integer", required)
+      .addColumn("thread_id", "text", required)
+      .addColumn("task_id", "integer")
+      .addColumn("key", "text", required)
+      .addColumn("message", "text", required)
+      .addColumn("created_at", "bigint", required),
+    index("web_messages", "conversation_id", "id"),
+    index("web_messages", "thread_id"),
+    index("web_messages", "key").unique(),
     schema.createTable("trash").addColumn("path", "text", key),
   ];
   for (const step of steps) await step.execute();

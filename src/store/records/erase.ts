@@ -11,7 +11,7 @@ export async function eraseThread(tx: Tx, threadId: string): Promise<void> {
   const { db } = tx;
   const taskIds = db.selectFrom("tasks").select("id").where("thread_id", "=", threadId);
   for (const table of OF_TASKS) await db.deleteFrom(table).where("task_id", "in", taskIds).execute();
-  for (const table of ["tasks", "steps", "files", "questions"] as const) {
+  for (const table of ["tasks", "steps", "files", "questions", "web_messages"] as const) {
     await db.deleteFrom(table).where("thread_id", "=", threadId).execute();
   }
   const thread = await db.deleteFrom("threads").where("id", "=", threadId).returningAll().executeTakeFirst();

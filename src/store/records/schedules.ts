@@ -12,6 +12,8 @@ export interface Plan {
   readonly when: When;
   readonly zone: string;
   readonly prompt: string;
+  /** What a client of the HTTP API calls it. */
+  readonly title?: string;
   /** The agent that gets a prompt which names none. Without one, the prompt is a reminder. */
   readonly agent?: string;
   readonly model?: string;

@@ -1,0 +1,106 @@
+// Uploads and artifacts, in DeerFlow's shapes.
+import { extname, join } from "node:path";
+import { type Context, Hono } from "hono";
+import { ToolError } from "../../contract/tool.ts";
+import { chunksOf, type OpenFile, withFile } from "../../harness/workspace/beneath.ts";
+import { threadPath } from "../../store/folders.ts";
+import { mediaTypeOf } from "../../store/media-type.ts";
+import { filesOfThread } from "../../store/records/files.ts";
+import type { ServerParts } from "../parts.ts";
+import { limitBody, refusal } from "../requests.ts";
+import type { WebFile } from "../web/messages.ts";
+import { conversationOf, type WebThread } from "../web/threads.ts";
+import { webFileOf } from "../web/uploads.ts";
+
+type Place = Parameters<typeof withFile>[0];
+
+const UPLOAD_MB = 100;
+/** A browser runs nothing in these. Everything else, HTML and SVG included, is a download. */
+const SHOWN_INLINE = /^(image\/(png|jpeg|gif|webp)|text\/(plain|markdown|csv)|application\/json)$/;
+
+export function fileRoutes(parts: ServerParts): Hono {
+  const { web, store, config } = parts;
+  return new Hono()
+    .post("/threads/:id/uploads", limitBody(Math.max(UPLOAD_MB, config.limits.file_mb + 1)), async (c) => {
+      const thread = await web.thread(c.req.param("id"));
+      const form = await c.req.raw.formData().catch(() => undefined);
+      const given = form?.getAll("files").filter((part) => typeof part !== "string") ?? [];
+      if (given.length === 0) throw refusal(422, "Expected multipart/form-data, with files in the field `files`.");
+      const files = (await web.upload(thread, given)).map(uploadOf);
+      return c.json({ success: true, files, message: `Uploaded ${files.length} file(s)`, skipped_files: [] });
+    })
+    .get("/threads/:id/uploads/list", async (c) => {
+      const { id } = await web.thread(c.req.param("id"));
+      const all = await filesOfThread(store.db, (await conversationOf(store.db, id)).thread_id ?? "");
+      const files = all.filter(({ folder }) => folder === "uploads").map((file) => uploadOf(webFileOf(id, file)));
+      return c.json({ files, count: files.length });
+    })
+    .get("/threads/:id/artifacts/mnt/user-data/:folder{uploads|workspace|outputs}/:path{.+}", async (c) => {
+      const { id, folder, path } = c.req.param();
+      const thread = await web.thread(id);
+      for (const place of await placesOf(parts, thread, folder, path, c.req.query("message"))) {
+        try {
+          return await download(c, place, path.slice(path.lastIndexOf("/") + 1));
+        } catch (error) {
+          if (!(error instanceof ToolError)) throw error;
+        }
+      }
+      throw refusal(404, "The thread has no such file. Links and folders are not served.");
+    });
+}
+
+function uploadOf({ name, bytes, url }: WebFile): object {
+  const path = `/mnt/user-data/uploads/${name}`;
+  return { filename: name, size: bytes, path, virtual_path: path, artifact_url: url, extension: extname(name) };
+}
+
+/** Where a file may be, best first: what was last sent under its name, then each of the conversation's threads. */
+async function placesOf(
+  { store, web }: ServerParts,
+  thread: WebThread,
+  folder: string,
+  path: string,
+  messageId?: string,
+): Promise<Place[]> {
+  const parts = path.split("/");
+  if (parts.some((part) => ["", ".", ".."].includes(part) || part.includes("\0"))) return [];
+  const messages = folder === "outputs" ? await web.messages(thread) : [];
+  const sent = messages.findLast(
+    ({ id, role, files }) => role === "ai" && files[0]?.name === path && id === (messageId ?? id),
+  );
+  const threads = await store.db
+    .selectFrom("threads")
+    .select("id")
+    .where("conversation_id", "=", thread.conversationId)
+    .orderBy("created_at", "desc")
+    .execute();
+  const inEach = (...parts: string[]): Place[] =>
+    threads.map(({ id }) => ({ root: join(store.dir, threadPath(id)), parts, shown: path }));
+  return [...(sent ? inEach("sent", sent.id) : []), ...(messageId ? [] : inEach(folder, ...parts))];
+}
+
+/** The file stays open, and so stays the same file, until the client has read it or gone. */
+function download(c: Context, place: Place, name: string): Promise<Response> {
+  return new Promise((resolve, reject) => {
+    withFile(place, async (file) => {
+      const headers = await headersOf(file, name, c.req.query("download") === "true");
+      if (c.req.method === "HEAD") return resolve(c.body(null, 200, headers));
+      const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>();
+      resolve(c.body(readable, 200, headers));
+      await ReadableStream.from(chunksOf(file)).pipeTo(writable);
+    }).catch(reject);
+  });
+}
+
+async function headersOf(file: OpenFile, name: string, isDownload: boolean): Promise<Record<string, string>> {
+  const type = await mediaTypeOf(file.path, name);
+  const isInert = SHOWN_INLINE.test(type);
+  const quoted = encodeURIComponent(name).replace(/['()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
+  return {
+    // A page that turns a download into a blob gives it this type, and its own origin.
+    "Content-Type": /html|[/+]xml$|script/.test(type) ? "application/octet-stream" : type,
+    "Content-Length": String(file.stats.size),
+    "Content-Disposition": `${isInert && !isDownload ? "inline" : "attachment"}; filename*=UTF-8''${quoted}`,
+    "Content-Security-Policy": "sandbox; default-src 'none'",
+  };
+}

@@ -1,0 +1,60 @@
+// What a client may ask of a run. A field that would change its meaning is refused; one that only tunes it is ignored.
+import { z } from "zod";
+import { LEAD_AGENT } from "../../registry/calls.ts";
+import type { ServerParts } from "../parts.ts";
+import { refusal } from "../requests.ts";
+import type { SendOptions } from "../web/web.ts";
+
+export const unsupported = z.null("This is not supported. Leave it out.").optional();
+
+const ONLY_HUMAN = "Only human messages are taken: the bridge writes the system prompt, answers and tool results.";
+const human = z.enum(["human", "user"], ONLY_HUMAN).optional();
+const textBlocks = z
+  .array(z.object({ type: z.literal("text"), text: z.string() }))
+  .transform((blocks) => blocks.map(({ text }) => text).join("\n"));
+const message = z
+  .object({
+    role: human,
+    type: human,
+    content: z.union([z.string(), textBlocks], "Expected text or text blocks. Upload files first."),
+  })
+  .refine(({ role, type }) => role ?? type, 'Expected role: "user".');
+const choices = z.object({ agent_name: z.string().nullish(), model_name: z.string().nullish() }).nullish();
+const mode = z.enum(["values", "messages-tuple", "updates", "custom"]);
+
+export const runBody = z.object({
+  assistant_id: z.string().default(LEAD_AGENT),
+  input: z.strictObject({ messages: z.array(message).min(1).max(100) }),
+  config: z.object({ configurable: choices }).nullish(),
+  context: choices,
+  stream_mode: z.preprocess((modes) => [modes ?? "values"].flat(), z.array(mode)),
+  multitask_strategy: z.enum(["enqueue", "reject", "interrupt"]).nullish(),
+  on_disconnect: z.enum(["continue", "cancel"]).nullish(),
+  if_not_exists: z.enum(["reject", "create"]).nullish(),
+  command: unsupported,
+  checkpoint: unsupported,
+  checkpoint_id: unsupported,
+  interrupt_before: unsupported,
+  interrupt_after: unsupported,
+  webhook: unsupported,
+  after_seconds: unsupported,
+});
+
+export type RunBody = z.output<typeof runBody>;
+
+export function textOf({ input }: RunBody): string {
+  return input.messages.map(({ content }) => content).join("\n\n");
+}
+
+export function optionsOf({ config, registry }: ServerParts, body: RunBody): SendOptions {
+  const { agent_name, model_name } = { ...body.config?.configurable, ...body.context };
+  const named = agent_name ?? body.assistant_id;
+  const agent = named === LEAD_AGENT ? undefined : named;
+  if (agent !== undefined && !registry.agent(agent))
+    throw refusal(404, "No agent has this name. See: deerbridge agent list");
+  const model = model_name ?? undefined;
+  if (model !== undefined && !config.models.some(({ name }) => name === model))
+    throw refusal(422, "model_name: No model has this name. GET /api/models lists them.");
+  const strategy = body.multitask_strategy ?? "enqueue";
+  return { agent, model, ifBusy: strategy === "enqueue" ? undefined : strategy };
+}

@@ -1,0 +1,134 @@
+// DeerFlow's scheduled tasks: those of the token's holder. Each reports to one thread.
+import { type Context, Hono } from "hono";
+import { z } from "zod";
+import { type Action, type Actor, act, create, update, zoneOf } from "../../schedules/manage.ts";
+import { parseMoment } from "../../schedules/time/parse.ts";
+import { findZone } from "../../schedules/time/zones.ts";
+import { getConversation } from "../../store/records/conversations.ts";
+import { findSchedules, type Plan, type Schedule, type When } from "../../store/records/schedules.ts";
+import type { Tx } from "../../store/store.ts";
+import type { ServerParts } from "../parts.ts";
+import { bodyOf, refusal } from "../requests.ts";
+import { currentThreadId, getThread, makeThread, WEB_PERSON, WEB_SENDER } from "../web/threads.ts";
+import { timeOf } from "./state.ts";
+
+const short = z.string().trim().min(1).max(200);
+const creation = z.strictObject({
+  title: short.optional(),
+  prompt: z.string(),
+  schedule_type: z.enum(["once", "cron", "interval"]),
+  schedule_spec: z.strictObject({ run_at: short, cron: short, every_seconds: z.int().min(1) }).partial(),
+  timezone: short.optional(),
+  thread_id: z.string().nullish(),
+  context_mode: z.enum(["fresh_thread_per_run", "reuse_thread"]).optional(),
+  max_runs: z.int().min(1).max(1_000_000).nullish(),
+  end_at: short.nullish(),
+});
+const change = creation.omit({ thread_id: true }).partial();
+
+const TYPES = { once: "once", cron: "cron", every: "interval" } as const;
+const STATUSES = { active: "enabled", paused: "paused", ended: "completed" } as const;
+
+export function scheduleRoutes({ config, registry, store }: ServerParts): Hono {
+  const actorIn = (tx: Tx, conversationId: number): Actor => ({
+    tx,
+    config,
+    registry,
+    conversationId,
+    person: WEB_PERSON,
+    isOwner: true,
+    isDirect: true,
+  });
+
+  function withSchedule<T>(c: Context, use: (actor: Actor, schedule: Schedule) => Promise<T>): Promise<T> {
+    return store.transact(async (tx) => {
+      const own = await findSchedules(tx.db, { person: WEB_PERSON });
+      const schedule = own.find(({ id }) => String(id) === c.req.param("id"));
+      if (!schedule) throw refusal(404, "There is no such scheduled task.");
+      return use(actorIn(tx, schedule.conversation_id), schedule);
+    });
+  }
+
+  function perform(c: Context, action: Action): Promise<string> {
+    return withSchedule(c, (actor, schedule) => act(actor, action, schedule).then(() => String(schedule.id)));
+  }
+
+  const read = async (c: Context): Promise<Response> => c.json(await withSchedule(c, ({ tx }, one) => shown(tx, one)));
+
+  return new Hono()
+    .get("/", async (c) => {
+      const own = await findSchedules(store.db, { person: WEB_PERSON });
+      return c.json(await Promise.all(own.map((schedule) => shown(store, schedule))));
+    })
+    .post("/", async (c) => {
+      const body = await bodyOf(c, creation);
+      const made = await store.transact(async (tx) => {
+        const thread = await (body.thread_id ? getThread(tx.db, body.thread_id) : makeThread(tx));
+        const actor = actorIn(tx, thread.conversationId);
+        const runs = { agent: config.default_agent, model: config.models[0]?.name };
+        const base = { ...runs, prompt: "", zone: await zoneOf(actor), sender: WEB_SENDER, isDirect: true };
+        return shown(tx, await create(actor, await planOf(actor, body, base)));
+      });
+      return c.json(made);
+    })
+    .get("/:id", read)
+    .patch("/:id", async (c) => {
+      const body = await bodyOf(c, change);
+      await withSchedule(c, async (actor, one) => update(actor, one, await planOf(actor, body, one.plan)));
+      return read(c);
+    })
+    .delete("/:id", async (c) => c.json({ id: await perform(c, "delete"), deleted: true }))
+    .post("/:id/pause", (c) => perform(c, "pause").then(() => read(c)))
+    .post("/:id/resume", (c) => perform(c, "resume").then(() => read(c)))
+    .post("/:id/trigger", async (c) => c.json({ id: await perform(c, "run"), triggered: true }));
+}
+
+/** `base`, with what the body changes. A null takes an end away. */
+async function planOf(
+  { tx, conversationId }: Actor,
+  body: z.output<typeof change>,
+  base: Omit<Plan, "when"> & { when?: When },
+): Promise<Plan> {
+  const zone = body.timezone === undefined ? base.zone : findZone(body.timezone);
+  if (zone === undefined) throw refusal(422, "timezone: Expected a time zone, such as Europe/Berlin or UTC.");
+  const now = { nowMs: tx.nowMs, zone };
+  const { run_at, cron, every_seconds } = body.schedule_spec ?? {};
+  const whens: When[] = [
+    ...(run_at ? [{ type: "once", atMs: parseMoment(run_at, now) } as const] : []),
+    ...(cron ? [{ type: "cron", line: cron } as const] : []),
+    ...(every_seconds ? [{ type: "every", seconds: every_seconds, fromMs: tx.nowMs } as const] : []),
+  ];
+  const when = whens[0] ?? base.when;
+  if (!when || whens.length > 1 || TYPES[when.type] !== (body.schedule_type ?? TYPES[when.type]))
+    throw refusal(422, "schedule_spec: Expected run_at for once, cron for cron, or every_seconds for interval.");
+  const { title = base.title, prompt = base.prompt, max_runs = base.maxRuns, end_at, context_mode } = body;
+  const reuses = context_mode === undefined ? base.threadId !== undefined : context_mode === "reuse_thread";
+  const { chat } = await getConversation(tx.db, conversationId);
+  const endAtMs = end_at === undefined ? base.endAtMs : end_at === null ? undefined : parseMoment(end_at, now, true);
+  const threadId = reuses ? (base.threadId ?? (await currentThreadId(tx, chat))) : undefined;
+  return { ...base, when, zone, title, prompt, maxRuns: max_runs ?? undefined, endAtMs, threadId };
+}
+
+async function shown({ db }: Pick<Tx, "db">, schedule: Schedule): Promise<object> {
+  const { id, plan, state, next_at, runs, conversation_id } = schedule;
+  return {
+    id: String(id),
+    title: plan.title ?? plan.prompt,
+    prompt: plan.prompt,
+    thread_id: (await getConversation(db, conversation_id)).chat,
+    context_mode: plan.threadId === undefined ? "fresh_thread_per_run" : "reuse_thread",
+    schedule_type: TYPES[plan.when.type],
+    schedule_spec: specOf(plan.when),
+    timezone: plan.zone,
+    status: STATUSES[state],
+    next_run_at: next_at === null ? null : timeOf(next_at),
+    run_count: runs,
+    max_runs: plan.maxRuns ?? null,
+    end_at: plan.endAtMs === undefined ? null : timeOf(plan.endAtMs),
+  };
+}
+
+function specOf(when: When): object {
+  if (when.type === "once") return { run_at: timeOf(when.atMs) };
+  return when.type === "cron" ? { cron: when.line } : { every_seconds: when.seconds };
+}

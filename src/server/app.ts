@@ -1,0 +1,52 @@
+import { randomBytes } from "node:crypto";
+import { Hono } from "hono";
+import { HTTPException } from "hono/http-exception";
+import type { HttpConfig } from "../config/schema.ts";
+import { ScheduleError } from "../schedules/time/when.ts";
+import { isPassing } from "../store/backend.ts";
+import { fileRoutes } from "./api/files.ts";
+import { gatewayRoutes } from "./api/gateway.ts";
+import { runRoutes } from "./api/runs.ts";
+import { scheduleRoutes } from "./api/schedules.ts";
+import { threadRoutes } from "./api/threads.ts";
+import { needToken } from "./auth.ts";
+import { problemsOf } from "./health.ts";
+import type { Metrics } from "./metrics.ts";
+import type { ServerParts } from "./parts.ts";
+
+export function createApp(http: HttpConfig, parts: ServerParts, metrics: Metrics): Hono {
+  const app = new Hono();
+  app.use((c, next) => {
+    c.header("X-Trace-Id", randomBytes(16).toString("hex"));
+    c.header("X-Content-Type-Options", "nosniff");
+    c.header("Cache-Control", "no-store");
+    return next();
+  });
+
+  app.get("/healthz", (c) => c.json({ status: "ok" }));
+  app.get("/readyz", async (c) => {
+    const problems = await problemsOf(parts);
+    return problems.length === 0 ? c.json({ status: "ready" }) : c.json({ status: "not ready", problems }, 503);
+  });
+  app.get("/metrics", needToken(http.token, http.metrics_token), async (c) =>
+    c.body(await metrics.read(), 200, { "Content-Type": metrics.contentType }),
+  );
+
+  // Every route below this line needs the token.
+  app.use(needToken(http.token));
+  app.route("/api/langgraph", threadRoutes(parts));
+  app.route("/api/langgraph", runRoutes(parts));
+  app.route("/api/scheduled-tasks", scheduleRoutes(parts));
+  app.route("/api", gatewayRoutes(parts));
+  app.route("/api", fileRoutes(parts));
+
+  app.notFound((c) => c.json({ detail: "There is no such route." }, 404));
+  app.onError((err, c) => {
+    if (err instanceof HTTPException) return c.json({ detail: err.message }, err.status);
+    if (err instanceof ScheduleError) return c.json({ detail: err.message }, 422);
+    if (isPassing(err)) return c.json({ detail: "The database or the disk is unavailable. Try again shortly." }, 503);
+    parts.log.error({ err, trace: c.res.headers.get("X-Trace-Id") }, "a request failed");
+    return c.json({ detail: "The bridge failed. Its log has the cause, under this response's X-Trace-Id." }, 500);
+  });
+  return app;
+}

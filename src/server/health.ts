@@ -1,0 +1,50 @@
+import type { BridgeParts } from "./parts.ts";
+
+const STALL_MS = 60_000;
+
+/** Why this process is not ready. Anyone may read these, so they quote no error. */
+export async function problemsOf(parts: BridgeParts): Promise<string[]> {
+  const lost = "The database is unavailable.";
+  const connections = parts.connections();
+  if (!connections) return [lost];
+  const deaf = [...connections].filter(([, { isConnected }]) => !isConnected);
+  const queue = await isStalled(parts).then(
+    (stalled) => (stalled ? ["The queue has stopped moving."] : []),
+    () => [lost],
+  );
+  return [...deaf.map(([name]) => `The channel ${name} is not connected.`), ...queue];
+}
+
+/** The channels whose tasks this process can run. What a closed terminal chat left waits for nobody. */
+export function servedChannels({ config, connections }: BridgeParts): string[] {
+  return [...new Set([...Object.keys(config.channels), ...(connections()?.keys() ?? [])])];
+}
+
+/** A long run or a full house is no stall. A task that could have started a minute ago, while none did, is. */
+export async function isStalled(parts: BridgeParts): Promise<boolean> {
+  const { db } = parts.store;
+  const sinceMs = Date.now() - STALL_MS;
+  const channels = servedChannels(parts);
+  const running = await db.selectFrom("tasks").select("started_at").where("state", "=", "running").execute();
+  const isBusy = running.length >= parts.config.scheduler.max_concurrent_runs;
+  if (channels.length === 0 || isBusy || running.some((task) => (task.started_at ?? 0) > sinceMs)) return false;
+  const overdue = await db
+    .selectFrom("tasks")
+    .select("id")
+    .where("state", "=", "queued")
+    .where("channel", "in", channels)
+    .where("received_at", "<", sinceMs)
+    .where(({ not, exists, selectFrom }) =>
+      not(
+        exists(
+          selectFrom("tasks as other")
+            .select("other.id")
+            .whereRef("other.thread_id", "=", "tasks.thread_id")
+            .where((other) => other("other.state", "=", "running").or("other.ended_at", ">", sinceMs)),
+        ),
+      ),
+    )
+    .limit(1)
+    .executeTakeFirst();
+  return overdue !== undefined;
+}

@@ -1,0 +1,123 @@
+// Every label takes its values from the config, the registry or a fixed list, never from a message or an agent.
+import { Counter, Gauge, Histogram, Registry } from "prom-client";
+import type { BridgeErrorCode } from "../contract/agent.ts";
+import type { Delivery } from "../delivery/deliver.ts";
+import type { RunAgent } from "../runners/context.ts";
+import { dayOf } from "../store/records/usage.ts";
+import { isStalled, servedChannels } from "./health.ts";
+import type { BridgeParts } from "./parts.ts";
+
+export interface Metrics {
+  readonly contentType: string;
+  watch(runAgent: RunAgent): RunAgent;
+  onDelivery(channel: string, outcome: Delivery): void;
+  read(): Promise<string>;
+}
+
+const RUN_SECONDS = [0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 120, 300, 900];
+const DELIVERIES: readonly Delivery[] = ["sent", "retried", "failed"];
+const REASONS: readonly string[] = [
+  "timeout",
+  "oom",
+  "permission_denied",
+  "invalid_input",
+  "invalid_output",
+  "scheduler_error",
+  "sub_agent_failed",
+] satisfies BridgeErrorCode[];
+
+export function createMetrics(parts: BridgeParts): Metrics {
+  const registry = new Registry();
+  const about = (name: string, help: string, ...labelNames: string[]) => ({
+    name: `deerbridge_${name}`,
+    help,
+    labelNames,
+    registers: [registry],
+  });
+  const runs = new Histogram({ ...about("run_duration_seconds", "Time of a run.", "agent"), buckets: RUN_SECONDS });
+  const errors = new Counter(about("run_errors_total", "Runs that failed.", "agent", "reason"));
+  const deliveries = new Counter(about("deliveries_total", "Tries at sending a reply.", "channel", "outcome"));
+  const connected = new Gauge(about("channel_connected", "1 if a channel of this process is connected.", "channel"));
+  const memory = new Gauge(about("memory_bytes", "Memory of this process.", "kind"));
+  const databaseUp = new Gauge(about("database_up", "1 if the database answers."));
+  const depth = new Gauge(about("queue_depth", "Tasks that wait."));
+  const age = new Gauge(about("queue_age_seconds", "How long the oldest waiting task has waited."));
+  const stalled = new Gauge(about("queue_stalled", "1 if a task could have started a minute ago, and none has."));
+  const running = new Gauge(about("tasks_running", "Tasks under way."));
+  const unsent = new Gauge(about("replies_pending", "Replies that wait to be sent."));
+  const tokens = new Gauge(about("tokens_today", "Model tokens used today.", "model", "direction"));
+  // A counter that first appears at 1 shows no increase, and so raises no alert.
+  for (const channel of [...Object.keys(parts.config.channels), "web"]) {
+    for (const outcome of DELIVERIES) deliveries.inc({ channel, outcome }, 0);
+  }
+
+  async function readDatabase(): Promise<void> {
+    const { db } = parts.store;
+    const channels = servedChannels(parts);
+    const open = await db
+      .selectFrom("tasks")
+      .select(({ fn }) => ["state", "channel", fn.countAll().as("count"), fn.min("received_at").as("oldestMs")])
+      .where("state", "in", ["queued", "running"])
+      .groupBy(["state", "channel"])
+      .execute();
+    const inState = (state: string) => open.filter((row) => row.state === state && channels.includes(row.channel));
+    const countOf = (state: string): number => inState(state).reduce((sum, row) => sum + Number(row.count), 0);
+    depth.set(countOf("queued"));
+    running.set(countOf("running"));
+    age.set(Math.max(0, ...inState("queued").map((row) => (Date.now() - Number(row.oldestMs)) / 1000)));
+    stalled.set(Number(await isStalled(parts)));
+    const pending = await db
+      .selectFrom("replies")
+      .select(({ fn }) => fn.countAll().as("count"))
+      .where("state", "=", "pending")
+      .executeTakeFirstOrThrow();
+    unsent.set(Number(pending.count));
+    const usage = await db
+      .selectFrom("usage")
+      .select(({ fn }) => ["model", fn.sum("input_tokens").as("input"), fn.sum("output_tokens").as("output")])
+      .where("day", "=", dayOf(Date.now(), parts.config.timezone))
+      .groupBy("model")
+      .execute();
+    for (const { name: model } of parts.config.models) {
+      const used = usage.find((row) => row.model === model);
+      for (const direction of ["input", "output"] as const)
+        tokens.set({ model, direction }, Number(used?.[direction] ?? 0));
+    }
+  }
+
+  return {
+    contentType: registry.contentType,
+    onDelivery: (channel, outcome) => deliveries.inc({ channel, outcome }),
+    watch: (runAgent) => async (agent, request, context) => {
+      const stopTimer = runs.startTimer({ agent: agent.name });
+      const fail = (reason: string): void => {
+        if (!context.signal.aborted) errors.inc({ agent: agent.name, reason });
+      };
+      try {
+        const outcome = await runAgent(agent, request, context);
+        const { result } = outcome;
+        if (result.status === "failed") fail(REASONS.includes(result.error) ? result.error : "agent_error");
+        return outcome;
+      } catch (error) {
+        fail("bridge_error");
+        throw error;
+      } finally {
+        stopTimer();
+      }
+    },
+    async read() {
+      const isUp = await readDatabase().then(
+        () => parts.connections() !== undefined,
+        (error: Error) => void parts.log.warn(`could not read metrics: ${error.message}`),
+      );
+      databaseUp.set(isUp ? 1 : 0);
+      connected.reset();
+      for (const [channel, { isConnected }] of parts.connections() ?? [])
+        connected.set({ channel }, Number(isConnected));
+      const { rss, heapUsed } = process.memoryUsage();
+      memory.set({ kind: "resident" }, rss);
+      memory.set({ kind: "heap" }, heapUsed);
+      return registry.metrics();
+    },
+  };
+}

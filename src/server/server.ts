@@ -1,0 +1,57 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { getRequestListener } from "@hono/node-server";
+import { ConfigError } from "../config/error.ts";
+import type { HttpConfig } from "../config/schema.ts";
+import type { Delivery } from "../delivery/deliver.ts";
+import type { RunAgent } from "../runners/context.ts";
+import { createApp } from "./app.ts";
+import { createMetrics } from "./metrics.ts";
+import type { BridgeParts } from "./parts.ts";
+import { Web } from "./web/web.ts";
+
+export interface Server {
+  /** The channel that the bridge serves beside the others. */
+  readonly web: Web["served"];
+  /** Wraps the runner, to measure runs and to show them to clients as they go. */
+  watch(runAgent: RunAgent): RunAgent;
+  onDelivery(channel: string, outcome: Delivery): void;
+  /** Resolves with its address. */
+  listen(): Promise<string>;
+  close(): Promise<void>;
+}
+
+/** Open streams get this long to say that the bridge is stopping. */
+const LAST_WORDS_MS = 200;
+
+export function openServer(http: HttpConfig, parts: BridgeParts): Server {
+  const web = new Web(parts);
+  const metrics = createMetrics(parts);
+  const app = createApp(http, { ...parts, web }, metrics);
+  // The providers' and platforms' clients go on using the real Request and Response.
+  const listener = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  return {
+    web: web.served,
+    watch: (runAgent) => metrics.watch(web.watch(runAgent)),
+    onDelivery: metrics.onDelivery,
+    async listen() {
+      const { host, port } = http;
+      await once(listener.listen(port, host), "listening").catch((cause: NodeJS.ErrnoException) => {
+        const problem = cause.code === "EADDRINUSE" ? "another program has that port" : cause.code;
+        throw new ConfigError(`Cannot listen on ${host}:${port}: ${problem}. Check http.host and http.port.`, {
+          cause,
+        });
+      });
+      const url = `http://${host.includes(":") ? `[${host}]` : host}:${(listener.address() as AddressInfo).port}`;
+      parts.log.info({ url }, "listening");
+      return url;
+    },
+    async close() {
+      web.close();
+      const timer = setTimeout(() => listener.closeAllConnections(), LAST_WORDS_MS);
+      await new Promise((resolve) => listener.close(resolve));
+      clearTimeout(timer);
+    },
+  };
+}

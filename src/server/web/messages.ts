@@ -1,0 +1,84 @@
+import type { Choice } from "../../contract/channel.ts";
+import type { TaskRequest } from "../../store/records/tasks.ts";
+import type { Tx } from "../../store/store.ts";
+import type { Db } from "../../store/tables.ts";
+
+export interface WebFile {
+  readonly name: string;
+  readonly mediaType: string;
+  readonly bytes: number;
+  /** Where it is downloaded, with the token. */
+  readonly url: string;
+}
+
+export interface WebMessage {
+  /** For a person's message, this is also the id of the run that it began. */
+  readonly id: string;
+  /** Grows with each message. */
+  readonly position: number;
+  readonly role: "human" | "ai";
+  /** A person's plain text, or the bridge's Markdown. Empty for a file alone, and for a secret. */
+  readonly text: string;
+  readonly files: readonly WebFile[];
+  readonly choices: readonly Choice[];
+  readonly taskId?: number;
+  readonly atMs: number;
+}
+
+/** Without `text`, it says what its task says: so a secret has one copy, which the bridge erases. */
+type Stored = Pick<WebMessage, "role"> & Partial<Pick<WebMessage, "text" | "files" | "choices">>;
+
+interface Place {
+  readonly id: string;
+  readonly conversationId: number;
+  readonly threadId: string;
+  readonly taskId?: number;
+}
+
+/** Storing a message again changes nothing. */
+export async function addMessage({ db, nowMs }: Tx, place: Place, message: Stored): Promise<void> {
+  await db
+    .insertInto("web_messages")
+    .values({
+      key: place.id,
+      conversation_id: place.conversationId,
+      thread_id: place.threadId,
+      task_id: place.taskId ?? null,
+      message: JSON.stringify(message),
+      created_at: nowMs,
+    })
+    .onConflict((conflict) => conflict.column("key").doNothing())
+    .execute();
+}
+
+/** Oldest first. */
+export async function readMessages(db: Db, conversationId: number, afterPosition = 0): Promise<WebMessage[]> {
+  const rows = await db
+    .selectFrom("web_messages")
+    .leftJoin("tasks", "tasks.id", "web_messages.task_id")
+    .selectAll("web_messages")
+    .select(["tasks.request", "tasks.answers"])
+    .where("web_messages.conversation_id", "=", conversationId)
+    .where("web_messages.id", ">", afterPosition)
+    .orderBy("web_messages.id")
+    .execute();
+  return rows.map((row) => {
+    const { role, text, files = [], choices = [] }: Stored = JSON.parse(row.message);
+    const isSecret = JSON.parse(row.answers ?? "{}").secret === true;
+    const asked = (): string => (row.request && !isSecret ? (JSON.parse(row.request) as TaskRequest).text : "");
+    const taskId = row.task_id ?? undefined;
+    return { id: row.key, position: row.id, role, text: text ?? asked(), files, choices, taskId, atMs: row.created_at };
+  });
+}
+
+/** Takes the buttons off a message. */
+export async function dropChoices({ db }: Tx, id: string): Promise<void> {
+  const row = await db.selectFrom("web_messages").select("message").where("key", "=", id).executeTakeFirst();
+  if (!row) return;
+  const message = JSON.stringify({ ...JSON.parse(row.message), choices: undefined });
+  await db.updateTable("web_messages").set({ message }).where("key", "=", id).execute();
+}
+
+export function artifactUrl(threadId: string, folder: "uploads" | "outputs", name: string): string {
+  return `/api/threads/${threadId}/artifacts/mnt/user-data/${folder}/${encodeURIComponent(name)}`;
+}

@@ -1,0 +1,125 @@
+// To a client, a run is one message of theirs and all that answers it. A command's run has no task.
+import { randomUUID } from "node:crypto";
+import { parseCommand } from "../../commands/parse.ts";
+import { commandTable } from "../../commands/table.ts";
+import type { Incoming } from "../../contract/incoming.ts";
+import { type Entrance, receive } from "../../intake/receive.ts";
+import { findTask, type Task, taskFrom } from "../../store/records/tasks.ts";
+import type { Tx } from "../../store/store.ts";
+import type { Db } from "../../store/tables.ts";
+import { refusal } from "../requests.ts";
+import { addMessage } from "./messages.ts";
+import { currentThreadId, WEB_SENDER, type WebThread } from "./threads.ts";
+import { waitingUploads, webFileOf } from "./uploads.ts";
+
+export interface WebRun {
+  readonly id: string;
+  readonly thread: WebThread;
+  /** Of its message. */
+  readonly position: number;
+  readonly atMs: number;
+  readonly task?: Task;
+  /** It has ended, and its replies can be read. */
+  readonly isOver: boolean;
+}
+
+/** Stores and routes a message, with the uploads that wait for one. Returns its id. */
+export async function sendText(tx: Tx, entrance: Entrance, thread: WebThread, text: string): Promise<string> {
+  const { db } = tx;
+  const id = randomUUID();
+  const threadId = await currentThreadId(tx, thread.id);
+  const uploads = await waitingUploads(db, threadId);
+  if (text.trim() === "" && uploads.length === 0)
+    throw refusal(422, "The message is empty. Send text, or upload a file.");
+  const attachments = uploads.map((file) => ({ ref: String(file.id), name: file.given_name, bytes: file.bytes }));
+  const task = await route(tx, entrance, thread, {
+    ...fromOwner(thread, id),
+    type: "message",
+    id,
+    text,
+    attachments,
+    mentionsBot: false,
+  });
+  if (!task && !parseCommand(text, commandTable(entrance)))
+    throw refusal(429, "This thread's queue is full (limits.queued_per_thread). Wait for its runs, or cancel some.");
+  const taken = task && task.request.attachments.length > 0 && !task.request.isRetry ? uploads : [];
+  if (task && taken.length > 0) await handOver(tx, task, threadId, taken);
+  const isInTask = task && !task.request.byCommand && !task.request.isRetry;
+  await addMessage(
+    tx,
+    { id, conversationId: thread.conversationId, threadId: task?.threadId ?? threadId, taskId: task?.id },
+    { role: "human", text: isInTask ? undefined : text, files: taken.map((file) => webFileOf(thread.id, file)) },
+  );
+  return id;
+}
+
+export async function pressButton(
+  tx: Tx,
+  entrance: Entrance,
+  thread: WebThread,
+  on: string,
+  choiceId: string,
+): Promise<void> {
+  await route(tx, entrance, thread, { ...fromOwner(thread, randomUUID()), type: "choice", on, choiceId });
+}
+
+export async function getRun(db: Db, thread: WebThread, id: string): Promise<WebRun> {
+  const row = await db
+    .selectFrom("web_messages")
+    .select(["id", "task_id", "created_at"])
+    .where("conversation_id", "=", thread.conversationId)
+    .where("key", "=", /^[\da-f-]{36}$/.test(id) ? id : "")
+    .executeTakeFirst();
+  if (!row) throw refusal(404, "There is no such run in this thread.");
+  // The task is read first: its end and its replies are one commit.
+  const task = row.task_id === null ? undefined : await findTask(db, row.task_id);
+  const isOpen = task?.state === "queued" || task?.state === "running";
+  const isOver = !isOpen && !(await hasUnstoredReplies(db, thread.conversationId));
+  return { id, thread, position: row.id, atMs: row.created_at, task, isOver };
+}
+
+/** Whether a task of the thread waits or runs. */
+export async function isBusy(db: Db, { conversationId }: WebThread): Promise<boolean> {
+  const open = db.selectFrom("tasks").select("id").where("state", "in", ["queued", "running"]);
+  return (await open.where("conversation_id", "=", conversationId).limit(1).executeTakeFirst()) !== undefined;
+}
+
+/** Takes an event through the gate that every channel's events pass. Returns the task that it made, if any. */
+async function route(tx: Tx, entrance: Entrance, thread: WebThread, event: Incoming): Promise<Task | undefined> {
+  const latest = tx.db.selectFrom("tasks").selectAll().orderBy("id", "desc").limit(1);
+  const before = await latest.executeTakeFirst();
+  if ((await receive(tx, entrance, event)) !== "accepted")
+    throw refusal(429, "Refused: too many messages (limits.messages_per_minute), or web:owner was revoked.");
+  const after = await latest.executeTakeFirst();
+  const isNew = after && after.id > (before?.id ?? 0) && after.conversation_id === thread.conversationId;
+  return isNew ? taskFrom(after) : undefined;
+}
+
+/** Files that are in the task's thread already need no download. After `/new` they are copied to the fresh one. */
+async function handOver({ db }: Tx, task: Task, threadId: string, files: readonly { id: number }[]): Promise<void> {
+  const ids = files.map(({ id }) => id);
+  await db.updateTable("files").set({ task_id: task.id }).where("id", "in", ids).execute();
+  if (task.threadId !== threadId) return;
+  await db
+    .updateTable("tasks")
+    .set({ file_ids: JSON.stringify(ids) })
+    .where("id", "=", task.id)
+    .execute();
+}
+
+async function hasUnstoredReplies(db: Db, conversationId: number): Promise<boolean> {
+  const reply = await db
+    .selectFrom("replies")
+    .leftJoin("web_messages", "web_messages.key", "replies.key")
+    .select("replies.id")
+    .where("replies.state", "=", "pending")
+    .where("replies.conversation_id", "=", conversationId)
+    .where("web_messages.id", "is", null)
+    .limit(1)
+    .executeTakeFirst();
+  return reply !== undefined;
+}
+
+function fromOwner(thread: WebThread, key: string) {
+  return { key, address: { chat: thread.id }, sender: WEB_SENDER, isDirect: true };
+}

@@ -1,0 +1,77 @@
+import { link, mkdir, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { flush, freeName, safeName, scratchFolder, threadPath } from "../../store/folders.ts";
+import { mediaTypeOf } from "../../store/media-type.ts";
+import { addFile, filesOfThread, type ThreadFile } from "../../store/records/files.ts";
+import type { Db } from "../../store/tables.ts";
+import type { BridgeParts } from "../parts.ts";
+import { MIB, refusal } from "../requests.ts";
+import { artifactUrl, type WebFile } from "./messages.ts";
+import { currentThreadId, WEB_PERSON } from "./threads.ts";
+
+/** The task of an upload that no message has taken yet. */
+const NO_TASK = 0;
+
+/** Puts files into a thread's `uploads`. They go with its next message. */
+export async function saveUploads(
+  { store, config }: BridgeParts,
+  id: string,
+  files: readonly File[],
+): Promise<WebFile[]> {
+  const { file_mb, files_per_task, thread_disk_mb } = config.limits;
+  const threadId = await store.transact((tx) => currentThreadId(tx, id));
+  const existing = await filesOfThread(store.db, threadId);
+  const tooBig = files.find((file) => file.size > file_mb * MIB);
+  if (tooBig) throw refusal(413, `${safeName(tooBig.name)} is over ${file_mb} MB (limits.file_mb).`);
+  if (existing.filter((file) => file.task_id === NO_TASK).length + files.length > files_per_task)
+    throw refusal(413, `One message takes at most ${files_per_task} files (limits.files_per_task).`);
+  const sizes = [...existing.map((file) => file.bytes), ...files.map((file) => file.size)];
+  if (sizes.reduce((sum, bytes) => sum + bytes, 0) > thread_disk_mb * MIB)
+    throw refusal(413, `A thread holds at most ${thread_disk_mb} MB (limits.thread_disk_mb). Use a new thread.`);
+
+  const folder = join(store.dir, threadPath(threadId, "uploads"));
+  await mkdir(folder, { recursive: true });
+  const scratch = await scratchFolder(store.dir);
+  const taken = new Set(existing.filter((file) => file.folder === "uploads").map((file) => file.name.toLowerCase()));
+  const saved: Omit<ThreadFile, "id">[] = [];
+  try {
+    for (const [index, file] of files.entries()) {
+      const path = join(scratch, String(index));
+      await writeFile(path, file.stream(), { flush: true });
+      const given_name = safeName(file.name);
+      const name = await linkAsFree(path, folder, given_name, taken);
+      const media_type = await mediaTypeOf(path, name, /^[\w.+-]+\/[\w.+-]+/.exec(file.type)?.[0]);
+      const owner = { thread_id: threadId, person: WEB_PERSON, task_id: NO_TASK };
+      saved.push({ ...owner, folder: "uploads", name, given_name, media_type, bytes: file.size });
+    }
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+  await flush(folder);
+  await store.transact(async (tx) => {
+    for (const file of saved) await addFile(tx, file);
+  });
+  return saved.map((file) => webFileOf(id, file));
+}
+
+export async function waitingUploads(db: Db, threadId: string): Promise<ThreadFile[]> {
+  return (await filesOfThread(db, threadId)).filter((file) => file.task_id === NO_TASK);
+}
+
+export function webFileOf(id: string, { name, media_type, bytes }: Omit<ThreadFile, "id">): WebFile {
+  return { name, mediaType: media_type, bytes, url: artifactUrl(id, "uploads", name) };
+}
+
+/** Linking fails where a name exists, so two uploads at once never take the same. */
+async function linkAsFree(path: string, folder: string, wanted: string, taken: Set<string>): Promise<string> {
+  for (;;) {
+    const name = freeName(wanted, (candidate) => taken.has(candidate.toLowerCase()));
+    taken.add(name.toLowerCase());
+    try {
+      await link(path, join(folder, name));
+      return name;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+    }
+  }
+}
