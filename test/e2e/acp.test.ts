@@ -8,7 +8,9 @@ import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { Answer } from "../../src/runners/acp/answer.ts";
 import { countProcesses, needLevel, ROOT } from "../sandbox/machine.ts";
 import { telegramSetting, tempDir, testBridge } from "../support/bridge.ts";
-import { needPrograms } from "../support/programs.ts";
+import { postgresPrograms, startPostgres } from "../support/postgres.ts";
+import { launch, run, writeConfig } from "../support/program.ts";
+import { needPrograms, skipOrFail } from "../support/programs.ts";
 
 const CLERK = join(ROOT, "test/fixtures/acp/clerk.mjs");
 /** The SDK's second version leaves its examples out of the package. */
@@ -18,8 +20,8 @@ afterEach(() => {
   vi.unstubAllEnvs();
 });
 
-/** A bridge whose default agent, `coder`, is this script. `mark` is in the command line of its processes. */
-async function open({ script = CLERK, args = [], keys = {}, isolation = "auto" } = {}) {
+/** The setting of a bridge whose default agent, `coder`, is this script. `mark` is in the command line of its processes. */
+async function prepare({ script = CLERK, args = [], keys = {}, isolation = "auto" } = {}) {
   const [agents, mark] = [tempDir(), randomUUID()];
   mkdirSync(join(agents, "coder"));
   const outfile = join(agents, "coder/main.mjs");
@@ -31,7 +33,12 @@ async function open({ script = CLERK, args = [], keys = {}, isolation = "auto" }
     setting.owner.say(text);
     return (await setting.owner.next(pattern)).text;
   };
-  return { ...setting, mark, tell, bridge: await testBridge(setting.settings) };
+  return { ...setting, mark, tell };
+}
+
+async function open(options) {
+  const setting = await prepare(options);
+  return { ...setting, bridge: await testBridge(setting.settings) };
 }
 
 test("the SDK's example agent waits for its sender's press, and for nobody else's", async () => {
@@ -172,4 +179,31 @@ test("no part of a secret shows while it streams", () => {
     answer.take({ sessionUpdate: "agent_message_chunk", content: { type: "text", text } });
   expect(shown.filter((text) => !"key [secret] is".startsWith(text))).toEqual([]);
   expect(answer.text).toBe("key [secret] is");
+});
+
+test("ask does not wait for a press that nobody can make", async () => {
+  const dir = tempDir();
+  writeConfig(dir, { ...(await prepare()).settings, channels: {} });
+  expect((await run(dir, ["ask", "ask"])).stdout).toMatch(/Nobody answered.*chosen: no/s);
+});
+
+test("on PostgreSQL, a press reaches a run in another process", async (context) => {
+  if (!postgresPrograms()) skipOrFail(context, "Not installed: PostgreSQL");
+  const server = await startPostgres();
+  onTestFinished(server.stop);
+  const { owner, user, settings } = await prepare({ keys: { allowed_users: ["*"] } });
+  const dir = tempDir();
+  writeConfig(dir, { ...settings, database_url: server.url, scheduler: { max_concurrent_runs: 1 } });
+  const programs = [launch(dir, ["start"]), launch(dir, ["start", "--role", "worker"])];
+  onTestFinished(async () => void (await Promise.all(programs.map((program) => program.stop("SIGKILL")))));
+  await Promise.all(programs.map((program) => program.printed(/"started"/)));
+
+  // The first run fills one process, so the second is the other's.
+  for (const person of [owner, user]) person.say("ask");
+  const questions = await Promise.all([owner, user].map((person) => person.next("asks for permission")));
+  owner.press(questions[0], "Allow");
+  user.press(questions[1], "Refuse");
+  const textsOf = (person) => () => person.chat.sent.map(({ text }) => text);
+  await expect.poll(textsOf(owner), { timeout: 20_000 }).toContain("chosen: yes");
+  await expect.poll(textsOf(user), { timeout: 20_000 }).toContain("chosen: no");
 });

@@ -56,7 +56,7 @@ export async function runAcp(
 }
 
 async function runInThread(run: Run, thread: Session): Promise<Attempt> {
-  const { agent, request, context, sandbox, idle } = run;
+  const { agent, request, context, idle } = run;
   const { store, threadId } = thread;
   const fresh = await foldersAt(run, join(store.dir, threadPath(threadId)), thread);
   const bookmark = await readBookmark(fresh, agent.name);
@@ -73,7 +73,7 @@ async function runInThread(run: Run, thread: Session): Promise<Attempt> {
       await saveBookmark(folders, agent.name, { sessionId: peer.sessionId, lastRunId: request.runId });
       return promptOf(request, { agent: agent.name, folders, thread, isNewProcess: !kept, remembers });
     });
-    isWorthKeeping = peer.isAlive && !sandbox.isBrief;
+    isWorthKeeping = peer.isAlive;
     if (attempt.output.status === "failed") return attempt;
     const { files, skipped, sent } = await takeOutputs(
       folders,
