@@ -28,12 +28,17 @@ const PERMISSIONS =
   PermissionFlagsBits.CreatePublicThreads |
   PermissionFlagsBits.AttachFiles |
   PermissionFlagsBits.ReadMessageHistory;
-const CONTENT_FLAGS = ApplicationFlags.GatewayMessageContent | ApplicationFlags.GatewayMessageContentLimited;
-const WITHOUT_CONTENT =
+export const CONTENT_FLAGS = ApplicationFlags.GatewayMessageContent | ApplicationFlags.GatewayMessageContentLimited;
+export const CONTENT_PROBLEM =
   "Discord's Message Content intent is off. Direct messages, mentions and slash commands work. In servers the bot " +
-  "cannot read follow-ups, !commands, mentions of its role, or the messages and files that people reply to. " +
-  "Turn it on at the Bot page of the Developer Portal, and restart.";
+  "cannot read follow-ups, !commands, mentions of its role, or the messages and files that people reply to.";
+export const CONTENT_REMEDY = "Turn it on at the Bot page of the Developer Portal, and restart.";
 const NOT_STORED = "Messages cannot be stored, so they wait and are tried again. Check the disk and database.";
+
+export function invitation(applicationId: string): string {
+  const query = `client_id=${applicationId}&scope=bot+applications.commands&permissions=${PERMISSIONS}`;
+  return `Add the Discord bot to a server: https://discord.com/oauth2/authorize?${query}`;
+}
 
 export interface Parts {
   readonly settings: DiscordSettings;
@@ -152,9 +157,8 @@ export class Connection {
   #introduce(applicationId: string, hasContent: boolean): Promise<void> {
     const { api, log, timing } = this.#parts;
     const inbox = this.#inbox;
-    const query = `client_id=${applicationId}&scope=bot+applications.commands&permissions=${PERMISSIONS}`;
-    inbox.print(`Add the Discord bot to a server: https://discord.com/oauth2/authorize?${query}`);
-    if (!hasContent) inbox.print(WITHOUT_CONTENT);
+    inbox.print(invitation(applicationId));
+    if (!hasContent) inbox.print(`${CONTENT_PROBLEM} ${CONTENT_REMEDY}`);
     return registerCommands({ api, inbox, log, firstBackoffMs: timing.firstBackoffMs }, applicationId, this.#signal);
   }
 

@@ -29,8 +29,14 @@ export const discord: Platform<typeof settings> = {
   name: "discord",
   settings,
   tokens: { bot_token: "DISCORD_BOT_TOKEN" },
+  tokenSources: {
+    bot_token:
+      "Create an application at https://discord.com/developers/applications. On its Bot page, " +
+      "turn on Message Content Intent and press Reset Token.",
+  },
   async open(values, log): Promise<Channel> {
     const { createChannel } = await import("./channel.ts");
     return createChannel(values, log);
   },
+  check: async (_key, values, signal) => (await import("./checks.ts")).checkBot(values, signal),
 };

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Channel } from "../../src/contract/channel.ts";
-import type { Platform } from "../../src/contract/platform.ts";
+import type { Checkup, Platform } from "../../src/contract/platform.ts";
 
 const settings = z.object({
   bot_token: z
@@ -22,8 +22,18 @@ export const slack: Platform<typeof settings> = {
   name: "slack",
   settings,
   tokens: { bot_token: "SLACK_BOT_TOKEN", app_token: "SLACK_APP_TOKEN" },
+  tokenSources: {
+    bot_token:
+      "At https://api.slack.com/apps, create an app from the output of `deerbridge slack-manifest`, and install it. " +
+      "Copy the Bot User OAuth Token from OAuth & Permissions.",
+    app_token: "Under the Slack app's Basic Information, make an App-Level Token with the scope connections:write.",
+  },
   async open(values, log): Promise<Channel> {
     const { createChannel } = await import("./channel.ts");
     return createChannel(values, log);
+  },
+  async check(key, values, signal): Promise<Checkup> {
+    const { checkAppToken, checkBotToken } = await import("./checks.ts");
+    return (key === "app_token" ? checkAppToken : checkBotToken)(values, signal);
   },
 };

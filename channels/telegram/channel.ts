@@ -1,7 +1,7 @@
 import type { Logger } from "pino";
 import type { Channel } from "../../src/contract/channel.ts";
 import { Client } from "./client.ts";
-import { Connection } from "./connect.ts";
+import { Connection, startLink } from "./connect.ts";
 import { createFiles } from "./files.ts";
 import type { TelegramSettings } from "./platform.ts";
 import { fits } from "./render.ts";
@@ -20,6 +20,6 @@ export function createChannel(settings: TelegramSettings, log: Logger, timing: T
     files: createFiles(client),
     showActivity: (to, _on, signal) => showTyping(client, to, timing.typingMs, signal),
     directAddress: async (userId) => ({ chat: userId }),
-    linkFor: (code) => `https://t.me/${connection.username}?start=${encodeURIComponent(code)}`,
+    linkFor: (code) => startLink(connection.username, code),
   };
 }

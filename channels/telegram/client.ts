@@ -28,7 +28,7 @@ export class Client {
   /** Rejects with a ChannelError: a Refusal if Telegram answered. */
   async call<M extends Method>(
     method: M,
-    payload: M extends "getMe" ? undefined : Payload<M>,
+    payload: M extends "getMe" | "getWebhookInfo" ? undefined : Payload<M>,
     signal: AbortSignal,
     deadlineMs = this.deadlineMs,
   ): Promise<Result<M>> {

@@ -8,9 +8,13 @@ import { buildMenu, type Menu, publishMenu } from "./menu.ts";
 import { parseUpdate } from "./parse.ts";
 import type { Timing } from "./timing.ts";
 
-const PRIVACY_HINT =
-  "This bot has privacy mode on, so Telegram may keep mentions in groups from it. Make it an admin of the group, " +
-  "or turn the mode off with /setprivacy at @BotFather and add the bot to the group again.";
+export const PRIVACY_PROBLEM = "This bot has privacy mode on, so Telegram may keep mentions in groups from it.";
+export const PRIVACY_REMEDY =
+  "Make it an admin of the group, or turn the mode off with /setprivacy at @BotFather and add the bot to the group again.";
+
+export function startLink(username: string, code: string): string {
+  return `https://t.me/${username}?start=${encodeURIComponent(code)}`;
+}
 
 /** The polling loop. grammy's own confirms an update even when its handler fails, which would lose the message. */
 export class Connection {
@@ -82,7 +86,7 @@ export class Connection {
       if (press) void this.#stopSpinner(press.id, signal);
       if (message?.chat?.type.endsWith("group") && !bot.can_read_all_group_messages && !this.#hasHinted) {
         this.#hasHinted = true;
-        this.#log.warn(PRIVACY_HINT);
+        this.#log.warn(`${PRIVACY_PROBLEM} ${PRIVACY_REMEDY}`);
       }
     }
   }

@@ -18,8 +18,12 @@ export const telegram: Platform<typeof settings> = {
   name: "telegram",
   settings,
   tokens: { bot_token: "TELEGRAM_BOT_TOKEN" },
+  tokenSources: {
+    bot_token: "Send /newbot to https://t.me/BotFather for a new bot and its token, or /token for one that you have.",
+  },
   async open(values, log): Promise<Channel> {
     const { createChannel } = await import("./channel.ts");
     return createChannel(values, log);
   },
+  check: async (_key, values, signal) => (await import("./checks.ts")).checkBot(values, signal),
 };

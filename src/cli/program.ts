@@ -33,6 +33,19 @@ export function createProgram(exit: (code: number) => void): Command {
     .action(async (words, options) => exit(await (await import("./ask.ts")).ask(words.join(" "), plus(options))));
 
   program
+    .command("setup")
+    .description("Choose platforms and a model, check their tokens, and write config.yaml and .env.")
+    .action(async (options) => exit(await (await import("./setup/setup.ts")).setup(plus(options))));
+  program
+    .command("doctor")
+    .description("Check the config, this machine, the tokens, models, MCP servers and agents.")
+    .option("--json", "print one JSON object")
+    .action(async (options) => exit(await (await import("./doctor/doctor.ts")).doctor(plus(options))));
+  program
+    .command("support-bundle")
+    .description("Write versions, findings and the config, without secrets, to a file for a bug report.")
+    .action(async (options) => exit(await (await import("./support/bundle.ts")).supportBundle(plus(options))));
+  program
     .command("slack-manifest")
     .description("Print the manifest of a Slack app for this bridge.")
     .action(async (options) => exit(await (await import("./slack-manifest.ts")).printSlackManifest(plus(options))));

@@ -5,7 +5,7 @@ import { type GlobalOptions, openContext, print, untilInterrupted, withStore } f
 import { shrinkWhenQuiet } from "./shrink.ts";
 
 const NO_CHANNEL =
-  "No channel is configured. Start again with TELEGRAM_BOT_TOKEN (from @BotFather),\n" +
+  "No channel is configured. Run `deerbridge setup`, or start again with TELEGRAM_BOT_TOKEN (from @BotFather),\n" +
   "DISCORD_BOT_TOKEN, or SLACK_BOT_TOKEN and SLACK_APP_TOKEN set.\n" +
   "config.example.yaml shows the other settings.";
 

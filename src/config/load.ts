@@ -63,7 +63,7 @@ export function loadEnv(cwd: string, env: Env): Env {
   return Object.fromEntries(entries.map(([name, value]) => [name, value?.trim()]).filter(([, value]) => value));
 }
 
-function readUnless(harmlessCodes: readonly string[], path: string): Uint8Array | undefined {
+export function readUnless(harmlessCodes: readonly string[], path: string): Uint8Array | undefined {
   try {
     return readFileSync(path);
   } catch (cause) {
@@ -117,7 +117,7 @@ function withChannels(data: unknown, platforms: readonly Platform[], env: Env): 
 }
 
 /** Puts the environment's values in place of `$NAME`, and remembers where each went. */
-class Variables {
+export class Variables {
   readonly env: Env;
   readonly unset: Mistake[] = [];
   readonly #used: { path: KeyPath; name: string }[] = [];
@@ -133,8 +133,7 @@ class Variables {
       const entries = Object.entries(value).filter(([, item]) => item !== null);
       return Object.fromEntries(entries.map(([key, item]) => [key, this.fill(item, [...path, key])]));
     }
-    const match = typeof value === "string" ? VARIABLE.exec(value) : null;
-    const name = match?.[1] ?? match?.[2];
+    const name = variableIn(value);
     if (name === undefined) return value;
     if (Object.hasOwn(this.env, name)) this.#used.push({ path, name });
     else this.unset.push({ path, problem: `${name} is not set. Set it in the environment or in .env.` });
@@ -147,6 +146,12 @@ class Variables {
   }
 }
 
-function isBlock(value: unknown): value is Block {
+/** The name in a value that is `$NAME` or the same in braces. */
+export function variableIn(value: unknown): string | undefined {
+  const match = typeof value === "string" ? VARIABLE.exec(value) : null;
+  return match?.[1] ?? match?.[2];
+}
+
+export function isBlock(value: unknown): value is Block {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }

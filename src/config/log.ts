@@ -37,7 +37,7 @@ async function openStderr(): Promise<DestinationStream> {
 function ignore(): void {}
 
 /** Works on the finished line, so it reaches every field, stack and cause. */
-function scrubber(secrets: readonly string[]): (line: string) => string {
+export function scrubber(secrets: readonly string[]): (line: string) => string {
   // Longest first, since one secret may contain another.
   const patterns = secrets
     .filter(Boolean)

@@ -12,6 +12,29 @@ export interface Platform<Settings extends z.ZodObject = z.ZodObject> {
   readonly settings: Settings;
   /** The variable that supplies each secret key that the config leaves out. With all of them set, no config is needed. */
   readonly tokens: Readonly<Record<string, string>>;
+  /** Where a person gets each of `tokens`. */
+  readonly tokenSources: Readonly<Record<string, string>>;
   /** Makes no network call. */
   open(settings: z.output<Settings>, log: Logger): Promise<Channel>;
+  /**
+   * Tries one of `tokens`, and what the platform allows it. It reads no other token, which `setup` may not have yet,
+   * and leaves a running bridge undisturbed. Rejects with a ChannelError if the platform refuses or does not answer.
+   */
+  check(key: string, settings: z.output<Settings>, signal: AbortSignal): Promise<Checkup>;
 }
+
+export interface Checkup {
+  readonly findings: readonly Finding[];
+  /** As on the channel. */
+  linkFor?(code: string): string;
+}
+
+/** `text` and `remedy` go into support bundles, so they hold only our own words. */
+export type Finding = {
+  readonly text: string;
+  /** For the operator alone: paths, addresses, and whatever another program said. */
+  readonly detail?: string | undefined;
+} & (
+  | { readonly status: "ok"; readonly remedy?: undefined }
+  | { readonly status: "warning" | "failure"; readonly remedy: string }
+);

@@ -7,6 +7,8 @@ import { first } from "./001-first.ts";
 /** Append only. A database's version is the number of these that it has run. */
 const MIGRATIONS: readonly ((db: Kysely<unknown>, kind: Backend["kind"]) => Promise<void>)[] = [first];
 
+export const LATEST_FORMAT = MIGRATIONS.length;
+
 /** Call it inside a transaction, so that two processes starting together take turns. */
 export async function migrate(db: Db, kind: Backend["kind"]): Promise<void> {
   await db.schema

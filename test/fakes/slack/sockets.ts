@@ -12,6 +12,8 @@ const MAX_ATTEMPTS = 4;
 
 /** Socket Mode. An event with no receipt is sent again, up to three times; a command or a press never is. */
 export class Sockets {
+  /** How many sockets have ever been opened. */
+  attached = 0;
   readonly #open: WebSocket[] = [];
   readonly #pending = new Map<string, { envelope: Envelope; timer?: NodeJS.Timeout }>();
   readonly #retryMs: number;
@@ -32,6 +34,7 @@ export class Sockets {
   }
 
   attach(socket: WebSocket): void {
+    this.attached++;
     this.#open.push(socket);
     socket.on("error", () => socket.terminate());
     socket.on("close", () => {

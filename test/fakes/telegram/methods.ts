@@ -42,6 +42,12 @@ type Content = Pick<Sent, "text" | "entities" | "buttons" | "file">;
 export const METHODS: Readonly<Record<string, Method>> = {
   getMe: (world) => ({ ...world.bot, can_join_groups: true }),
 
+  getWebhookInfo: (world) => ({
+    url: world.hasWebhook ? "https://hooks.example/secret-path" : "",
+    has_custom_certificate: false,
+    pending_update_count: world.updates.unconfirmed,
+  }),
+
   deleteWebhook(world, params) {
     if (params.drop_pending_updates) world.updates.dropAll();
     world.hasWebhook = false;

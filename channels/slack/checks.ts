@@ -1,0 +1,39 @@
+import { WebClient } from "@slack/web-api";
+import type { Checkup, Finding } from "../../src/contract/platform.ts";
+import { CHECK_DEADLINE_MS } from "../shared/checks.ts";
+import { Client, SILENT } from "./api/client.ts";
+import { scopeFix } from "./api/failures.ts";
+import { SCOPES } from "./manifest.ts";
+import type { SlackSettings } from "./platform.ts";
+
+/** Without these, every message is still answered. */
+const OPTIONAL_SCOPES = ["commands", "reactions:write"];
+
+export async function checkBotToken(settings: SlackSettings, signal: AbortSignal): Promise<Checkup> {
+  const { team, response_metadata } = await new Client(settings, CHECK_DEADLINE_MS).call("auth.test", {}, signal);
+  const works: Finding = { status: "ok", text: "The bot token works.", detail: team };
+  return { findings: [works, judgeScopes(response_metadata?.scopes)] };
+}
+
+/** It asks for a socket's address and never opens it: Slack would send that socket some of the bridge's events. */
+export async function checkAppToken(settings: SlackSettings, signal: AbortSignal): Promise<Checkup> {
+  const client = new Client(settings, CHECK_DEADLINE_MS);
+  await client.attempt("apps.connections.open", signal, (attempt) =>
+    new WebClient(settings.app_token, { ...client.sdkOptions(attempt), logger: SILENT }).apps.connections.open(),
+  );
+  return { findings: [{ status: "ok", text: "The app token works." }] };
+}
+
+function judgeScopes(granted: readonly string[] | undefined): Finding {
+  if (!granted) {
+    const remedy = "Compare the app's bot scopes with those of `deerbridge slack-manifest`.";
+    return { status: "warning", text: "The answer did not list the bot's scopes.", remedy };
+  }
+  const missing = SCOPES.filter((scope) => !granted.includes(scope));
+  if (missing.length === 0) return { status: "ok", text: "The bot has every scope that it needs." };
+  return {
+    status: missing.every((scope) => OPTIONAL_SCOPES.includes(scope)) ? "warning" : "failure",
+    text: `The bot lacks ${missing.join(", ")}.`,
+    remedy: scopeFix(missing.join(", ")),
+  };
+}

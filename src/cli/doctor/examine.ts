@@ -1,0 +1,102 @@
+import { statSync } from "node:fs";
+import { platforms } from "../../../channels/platforms.ts";
+import { ConfigError } from "../../config/error.ts";
+import { loadConfig, loadEnv } from "../../config/load.ts";
+import { createLogger } from "../../config/log.ts";
+import type { Config } from "../../config/schema.ts";
+import type { Finding } from "../../contract/platform.ts";
+import type { GlobalOptions } from "../context.ts";
+import { agentChecks } from "./agents.ts";
+import { type Check, type Result, runChecks, scrub, withCleanDetail } from "./check.ts";
+import { checkDatabase } from "./database.ts";
+import { checkDisk, checkOcr, checkStateFolder, judgeNode, judgeSystem } from "./machine.ts";
+import { checkMcpServer } from "./mcp.ts";
+import { checkModel } from "./model.ts";
+import { probeSandbox } from "./sandbox.ts";
+import { checkToken } from "./token.ts";
+
+export interface Examination {
+  /** Undefined if it cannot be used. Then only the machine is checked. */
+  readonly config: Config | undefined;
+  readonly results: readonly Result[];
+}
+
+/** Makes every check. It changes no state, so it is safe beside a running bridge. */
+export async function examine(options: GlobalOptions): Promise<Examination> {
+  const { config, findings } = await readConfig(options);
+  const sandbox = probeSandbox(config?.sandbox.isolation ?? "auto", config?.private_paths ?? []);
+  const level = sandbox.then((probed) => probed.level);
+  const results = await runChecks([
+    { subject: "config", run: () => [...findings, ...checkEnvFile()] },
+    { subject: "node", run: () => [judgeNode(process.versions.node)] },
+    { subject: "system", run: () => [judgeSystem(process.platform, process.arch)] },
+    { subject: "sandbox", run: async () => [(await sandbox).finding] },
+    { subject: "ocr", run: async (signal) => [await checkOcr(await level, signal)] },
+    ...(config ? [...stateChecks(config), ...serviceChecks(config), ...agentChecks(config, level)] : []),
+  ]);
+  const secrets = config?.secrets ?? [];
+  const clean = (result: Result): Result => ({
+    ...withCleanDetail(result, secrets),
+    name: result.name && scrub(result.name, secrets),
+  });
+  return { config, results: results.map(clean) };
+}
+
+function stateChecks(config: Config): Check[] {
+  return [
+    { subject: "state", run: () => [checkStateFolder(config.state_dir)] },
+    { subject: "disk", run: () => [checkDisk(config.state_dir)] },
+    { subject: "database", run: async () => [await checkDatabase(config)] },
+  ];
+}
+
+function serviceChecks({ channels, models, mcp_servers }: Config): Check[] {
+  const tokens = platforms.flatMap((platform) => {
+    const settings = channels[platform.name];
+    if (!settings) return [];
+    return Object.keys(platform.tokens).map(
+      (key): Check => ({
+        subject: platform.name,
+        run: async (signal) => (await checkToken(platform, key, settings, signal)).findings,
+      }),
+    );
+  });
+  return [
+    ...tokens,
+    ...models.map(
+      (model): Check => ({ subject: "model", name: model.name, run: async () => [await checkModel(model)] }),
+    ),
+    ...Object.entries(mcp_servers).map(
+      ([name, server]): Check => ({ subject: "mcp", name, run: async () => [await checkMcpServer(server)] }),
+    ),
+  ];
+}
+
+async function readConfig(options: GlobalOptions): Promise<{ config?: Config; findings: Finding[] }> {
+  const [cwd, env] = [process.cwd(), process.env];
+  try {
+    const config = loadConfig({ file: options.config, cwd, env, platforms });
+    // This refuses a wrong LOG_LEVEL, as `start` would.
+    await createLogger({ secrets: config.secrets, env: loadEnv(cwd, env) });
+    const findings: Finding[] = [{ status: "ok", text: "The config is valid." }];
+    if (Object.keys(config.channels).length === 0) {
+      findings.push({ status: "warning", text: "No chat platform is configured.", remedy: "Run `deerbridge setup`." });
+    }
+    return { config, findings };
+  } catch (error) {
+    if (!(error instanceof ConfigError)) throw error;
+    const lines = [...error.message.matchAll(/^[^:\n]*:(\d{1,5}): /gm)].map(([, line]) => line);
+    const place = lines.length > 0 ? ` (line ${[...new Set(lines)].join(", ")})` : "";
+    const text = `The config or .env has a mistake${place}, so only this machine is checked.`;
+    const remedy = "Correct it, and run `deerbridge doctor` again. docs/configuration.md lists every key.";
+    return { findings: [{ status: "failure", text, detail: error.message, remedy }] };
+  }
+}
+
+function checkEnvFile(): Finding[] {
+  const stats = statSync(".env", { throwIfNoEntry: false });
+  if (!stats?.isFile() || (stats.mode & 0o007) === 0) return [];
+  return [
+    { status: "warning", text: "Every user of this machine has access to .env.", remedy: "Run `chmod 600 .env`." },
+  ];
+}

@@ -1,0 +1,23 @@
+import { ChannelError } from "../../contract/channel.ts";
+import type { Checkup, Platform } from "../../contract/platform.ts";
+
+/** A platform's own check of one token, with a refusal or an outage as a finding. */
+export async function checkToken(
+  platform: Platform,
+  key: string,
+  settings: Record<string, unknown>,
+  signal: AbortSignal,
+): Promise<Checkup> {
+  try {
+    return await platform.check(key, settings, signal);
+  } catch (error) {
+    if (!(error instanceof ChannelError)) throw error;
+    const token = `The ${key.replace("_", " ")}`;
+    if (error.failure.kind === "unauthorized") {
+      const remedy = `${platform.tokenSources[key]} Give it to \`deerbridge setup\`.`;
+      return { findings: [{ status: "failure", text: `${token} is refused.`, remedy }] };
+    }
+    const remedy = `Check the network and channels.${platform.name}.api_url, and try again.`;
+    return { findings: [{ status: "failure", text: `${token} could not be checked.`, detail: error.message, remedy }] };
+  }
+}

@@ -1,0 +1,61 @@
+import { isCancel, log, password, select, spinner } from "@clack/prompts";
+import { insideSmartQuotes } from "../../config/decode.ts";
+import type { Checkup, Finding } from "../../contract/platform.ts";
+import { withCleanDetail } from "../doctor/check.ts";
+
+export class Cancelled extends Error {}
+
+export async function answer<T>(prompt: Promise<T>): Promise<Exclude<T, symbol>> {
+  const value = await prompt;
+  if (isCancel(value)) throw new Cancelled();
+  return value as Exclude<T, symbol>;
+}
+
+interface SecretQuestion {
+  readonly label: string;
+  /** Enter keeps it. */
+  readonly current: string | undefined;
+  readonly isOptional?: boolean;
+  /** Why the config would refuse this value, if it would. */
+  mistakeIn(secret: string): string | undefined;
+}
+
+/** Resolves with "" if an optional one is left out. */
+export async function askSecret({ label, current, isOptional, mistakeIn }: SecretQuestion): Promise<string> {
+  const meant = (typed = ""): string => unwrap(typed) || (current ?? "");
+  const hint = current ? " (Enter keeps the current one)" : isOptional ? " (Enter for none)" : "";
+  const validate = (typed?: string): string | undefined => {
+    if (meant(typed)) return mistakeIn(meant(typed));
+    return isOptional ? undefined : "Paste it here, or leave with Ctrl-C.";
+  };
+  return meant(await answer(password({ message: `${label}${hint}`, validate, clearOnError: true })));
+}
+
+/** People paste the whole line of a .env file, and quotes. */
+function unwrap(typed: string): string {
+  const value = typed.trim().replace(/^(export +)?[A-Z_]+_(TOKEN|KEY) *= *(?=[^=])/, "");
+  return /^(["'])(.*)\1$/.exec(value)?.[2] ?? insideSmartQuotes(value) ?? value;
+}
+
+/** Shows what the check finds. Resolves with undefined if the person wants to type the answers again. */
+export async function vet(secret: string, check: () => Promise<Checkup>): Promise<Checkup | undefined> {
+  const progress = spinner({ cancelMessage: "Nothing was changed." });
+  progress.start("Checking");
+  const checkup = await check().finally(() => progress.clear());
+  const findings = checkup.findings.map((finding) => withCleanDetail(finding, [secret]));
+  const passed = findings.filter(({ status }) => status === "ok");
+  if (passed.length > 0) log.success(passed.map(({ text, detail }) => [text, detail].join(" ").trim()).join("\n"));
+  for (const finding of findings) {
+    if (finding.status !== "ok") (finding.status === "warning" ? log.warn : log.error)(describe(finding));
+  }
+  if (findings.every(({ status }) => status !== "failure")) return checkup;
+  const options = [
+    { value: false, label: "Type it again" },
+    { value: true, label: "Keep it anyway", hint: "deerbridge doctor checks it later" },
+  ];
+  return (await answer(select({ message: "The check failed.", options }))) ? checkup : undefined;
+}
+
+function describe({ text, detail, remedy }: Finding): string {
+  return [text, detail, remedy].filter(Boolean).join("\n");
+}

@@ -1,0 +1,200 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import fc from "fast-check";
+import { expect, onTestFinished, type TestContext, test } from "vitest";
+import { withFirstItem, withValue } from "../../src/cli/setup/config-text.ts";
+import { withVariable } from "../../src/cli/setup/env-text.ts";
+import { parseEnvFile } from "../../src/config/env-file.ts";
+import { YamlFile } from "../../src/config/yaml-file.ts";
+import { FakeModel } from "../fakes/model.ts";
+import { FakeSlack } from "../fakes/slack.ts";
+import { FakeTelegram } from "../fakes/telegram.ts";
+import { Waiting } from "../fakes/waiting.ts";
+import { tempDir } from "../support/bridge.ts";
+import { launch, run } from "../support/program.ts";
+import { needPrograms, skipOrFail } from "../support/programs.ts";
+
+const CLI = join(import.meta.dirname, "../../dist/cli.js");
+const [ENTER, UP, DOWN, CTRL_C] = ["\r", "\x1b[A", "\x1b[B", "\x03"];
+
+/** Runs `setup` on a pseudo-terminal. */
+function wizard(context: TestContext, dir: string) {
+  if (process.platform !== "linux") skipOrFail(context, "The terminal is util-linux's script");
+  needPrograms(context, "script");
+  const env = { PATH: process.env.PATH, TERM: "xterm", NODE: process.execPath, CLI };
+  const command = 'stty cols 200 rows 50; exec "$NODE" "$CLI" setup';
+  const child = spawn("script", ["-qec", command, "/dev/null"], { cwd: dir, env });
+  onTestFinished(() => void child.kill("SIGKILL"));
+  let raw = "";
+  let seen = 0;
+  const screen = () => stripVTControlCharacters(raw);
+  const waiting = new Waiting(screen);
+  child.stdout.setEncoding("utf8").on("data", (text) => {
+    raw += text;
+    waiting.changed();
+  });
+  return {
+    ended: once(child, "close").then(([code]) => ({ code, screen: screen() })),
+    async at(words: string, keys: string) {
+      await waiting.until(() => screen().includes(words, seen), 30_000, words);
+      seen = screen().length;
+      child.stdin.write(keys);
+    },
+  };
+}
+
+async function closing<T extends { close(): Promise<void> }>(starting: Promise<T>): Promise<T> {
+  const fake = await starting;
+  onTestFinished(() => fake.close());
+  return fake;
+}
+
+function folderWith(files: Record<string, string>) {
+  const dir = tempDir();
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(dir, name), text, { mode: 0o644 });
+  return { dir, read: (name: string) => readFileSync(join(dir, name), "utf8") };
+}
+
+test("setup checks each secret, keeps what is there, and ends with a link that makes an owner", async (context) => {
+  const [telegram, model] = await Promise.all([closing(FakeTelegram.start()), closing(FakeModel.start())]);
+  const config = `# Mine\ntimezone: UTC # stays\nchannels:\n  telegram:\n    api_url: ${telegram.url}\n    allowed_chats: [007]\n`;
+  const { dir, read } = folderWith({ "config.yaml": config, ".env": "# Mine too\nOTHER=1" });
+  model.reply({ status: 401, error: "Incorrect API key: sk-wrong-key" });
+
+  const first = wizard(context, dir);
+  await first.at("Where should the bot be?", ENTER);
+  await first.at("Telegram bot token", `hunter2${ENTER}`);
+  await first.at("looks like 123456:ABC-def", `1:wrong-token${ENTER}`);
+  await first.at("Type it again", ENTER);
+  await first.at("Telegram bot token", `TELEGRAM_BOT_TOKEN="${telegram.token}"${ENTER}`);
+  await first.at("Which model?", `${UP}${UP}${ENTER}`);
+  await first.at("The server's address", `${model.url}${ENTER}`);
+  await first.at("qwen3", ENTER);
+  await first.at("API key", `sk-wrong-key${ENTER}`);
+  await first.at("Type it again", ENTER);
+  await first.at("The server's address", ENTER);
+  await first.at("qwen3", `1.5${ENTER}`);
+  await first.at("API key", `sk-right#key${ENTER}`);
+  const { code, screen } = await first.ended;
+
+  expect(code).toBe(0);
+  expect(screen).not.toMatch(/hunter2|wrong-token|fake-token|sk-wrong|sk-right/);
+  const saved = [read("config.yaml"), read(".env")];
+  expect(saved).toEqual([
+    `${config}    bot_token: $TELEGRAM_BOT_TOKEN\nmodels:\n  - provider: openai-compatible\n    model: "1.5"\n` +
+      `    base_url: ${model.url}\n    api_key: $MODEL_API_KEY\n`,
+    `# Mine too\nOTHER=1\nTELEGRAM_BOT_TOKEN=${telegram.token}\nMODEL_API_KEY="sk-right#key"\n`,
+  ]);
+  expect(statSync(join(dir, ".env")).mode & 0o777).toBe(0o600);
+
+  const bridge = launch(dir, ["start"]);
+  onTestFinished(async () => void (await bridge.stop()));
+  const ann = telegram.person("Ann");
+  ann.say(`/start ${/https:\/\/t\.me\/deer_test_bot\?start=(\w+)/.exec(screen)?.[1]}`);
+  await ann.next(undefined, 30_000);
+  expect((await run(dir, ["pair", "list"])).stdout).toMatch(/^owner +telegram:\d+ +Ann/);
+
+  const again = wizard(context, dir);
+  await again.at("Where should the bot be?", ENTER);
+  await again.at("Enter keeps the current one", ENTER);
+  await again.at("Keep 1.5", ENTER);
+  await again.at("API key (Enter keeps", ENTER);
+  expect(await again.ended).toEqual({ code: 0, screen: expect.not.stringContaining("t.me") });
+  expect([read("config.yaml"), read(".env")]).toEqual(saved);
+});
+
+test("a token that cannot be checked can be kept, and one in the config moves to .env", async (context) => {
+  const slack = await closing(FakeSlack.start());
+  slack.fail("apps.connections.open", { type: "bad-gateway" });
+  const { bot_token, api_url } = slack.settings;
+  const { dir, read } = folderWith({
+    "config.yaml": `channels:\n  slack:\n    api_url: ${api_url}\n    bot_token: ${bot_token} # ours\n`,
+    ".env": "SLACK_BOT_TOKEN=xoxb-another\n",
+  });
+  const { at, ended } = wizard(context, dir);
+  await at("Where should the bot be?", ENTER);
+  await at("Slack bot token", ENTER);
+  await at("Slack app token", `xapp-unchecked${ENTER}`);
+  await at("Keep it anyway", `${DOWN}${ENTER}`);
+  await at("Which model?", `${UP}${ENTER}`);
+  expect(await ended).toEqual({ code: 0, screen: expect.stringMatching(/Slack: send [0-9a-f]{32} to the bot/) });
+  expect(read("config.yaml")).toContain("bot_token: $SLACK_BOT_TOKEN_2 # ours\n    app_token: $SLACK_APP_TOKEN\n");
+  expect(read(".env")).toBe(
+    `SLACK_BOT_TOKEN=xoxb-another\nSLACK_BOT_TOKEN_2=${bot_token}\nSLACK_APP_TOKEN=xapp-unchecked\n`,
+  );
+});
+
+test.for(["Checking", "Which model?"])("Ctrl-C at %s changes nothing", async (place, context) => {
+  const telegram = await closing(FakeTelegram.start());
+  if (place === "Checking") telegram.fail("getMe", { type: "hang" });
+  const config = `channels: { telegram: { api_url: "${telegram.url}" } }`;
+  const { dir, read } = folderWith({ "config.yaml": config });
+  const { at, ended } = wizard(context, dir);
+  await at("Where should the bot be?", ENTER);
+  await at("Telegram bot token", `${telegram.token}${ENTER}`);
+  await at(place, CTRL_C);
+  expect(await ended).toEqual({ code: 1, screen: expect.stringContaining("Nothing was changed.") });
+  expect([readdirSync(dir), read("config.yaml")]).toEqual([["config.yaml"], config]);
+});
+
+test("setup stops at an address that comes from an unset variable, and without a terminal", async (context) => {
+  const { dir } = folderWith({ "config.yaml": "channels:\n  telegram:\n    api_url: $PROXY\n" });
+  expect(await run(dir, ["setup"])).toMatchObject({ code: 2, stderr: expect.stringContaining("needs a terminal") });
+  const { at, ended } = wizard(context, dir);
+  await at("Where should the bot be?", ENTER);
+  const mistake = "config.yaml:3: channels.telegram.api_url: PROXY is not set";
+  expect(await ended).toEqual({ code: 2, screen: expect.stringContaining(mistake) });
+});
+
+test.each([
+  "",
+  "# note\n",
+  "---\n# note\n",
+  "channels: # note\n",
+  "channels: {} # note\n",
+  "channels:\n  # note\n  slack:\n",
+  "```yaml\nchannels:\n  slack: { owners: [007, 1234567890123456789] } # note\n```\n",
+  "shared: &shared\n  owners: [1] # note\nchannels:\n  slack: *shared\n",
+  "shared: &shared { enabled: true }\nchannels:\n  slack:\n    <<: *shared # note\n",
+])("a key is added to %j, and all else stays", (text) => {
+  const dataOf = (yaml: string) =>
+    new YamlFile(Buffer.from(yaml), "config.yaml").data as { channels?: { slack?: object } };
+  const changed = withValue(text, ["channels", "slack", "bot_token"], "$TOKEN");
+  const before = dataOf(text);
+  expect(dataOf(changed)).toEqual({
+    ...before,
+    channels: { slack: { ...before.channels?.slack, bot_token: "$TOKEN" } },
+  });
+  expect(changed.includes("# note")).toBe(text.includes("# note"));
+});
+
+test("a comment stays with its model when another is put first", () => {
+  expect(withFirstItem("models:\n  # local\n  - model: a\n", ["models"], { model: "b" })).toBe(
+    "models:\n  - model: b\n  # local\n  - model: a\n",
+  );
+});
+
+test("any key is read back from .env, with every comment and other variable", () => {
+  const lines = [
+    "KEY=old # note",
+    "export KEY='o l d'",
+    "KEY=",
+    "KEY= # note",
+    "KEY_2=x",
+    "# KEY=note",
+    'A="\nKEY=in\n"',
+    'KEY="a\nb"',
+  ];
+  const read = (text: string) => parseEnvFile(Buffer.from(text), ".env");
+  const property = fc.property(fc.shuffledSubarray(lines), fc.stringMatching(/^[!-~]+$/), (chosen, value) => {
+    const text = chosen.join("\n");
+    const changed = withVariable(text, "KEY", value);
+    expect(read(changed)).toEqual({ ...read(text), KEY: value });
+    expect(changed.split("note").length).toBeGreaterThanOrEqual(text.split("note").length);
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+  expect(withVariable("A=1\nKEY=old # note\nB=2\n", "KEY", "new")).toBe("A=1\nKEY=new # note\nB=2\n");
+});
