@@ -132,8 +132,8 @@ export async function serve(parts: ServeParts, term: Term): Promise<Serving> {
     await jobs?.start();
     for (const [name, entrance] of parts.isWorker ? [] : entrances) {
       const channel = channels.get(name) as Channel;
-      if (url) standingBy.push(standBy(name, channel, entrance));
-      else await hold(name, channel, entrance);
+      if (!url || (await term.tryHold(`channel-${name}`))) await hold(name, channel, entrance);
+      else standingBy.push(standBy(name, channel, entrance));
     }
   } catch (error) {
     await stop(0);

@@ -1,5 +1,5 @@
-import { rm } from "node:fs/promises";
-import { join } from "node:path";
+import { rm, rmdir } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import type { Channel, Sought } from "../contract/channel.ts";
@@ -116,5 +116,9 @@ async function giveUp({ store, log, signal, count }: Route, reply: Reply, reason
 }
 
 async function discardFile(store: Store, { content }: Reply): Promise<void> {
-  if ("file" in content) await rm(join(store.dir, content.file.path), { force: true });
+  if (!("file" in content)) return;
+  const path = join(store.dir, content.file.path);
+  await rm(path, { force: true });
+  // The folder goes with the last of its task's files.
+  await rmdir(dirname(path)).catch(() => {});
 }

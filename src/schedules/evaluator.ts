@@ -7,7 +7,7 @@ import { ModelError } from "../harness/models/model.ts";
 import { openModel } from "../harness/models/open.ts";
 import { say } from "../messages/en.ts";
 import { clip } from "../messages/format.ts";
-import { loadHistory } from "../store/records/steps.ts";
+import { loadHistory } from "../store/records/model/steps.ts";
 import type { Work } from "../tasks/work.ts";
 import { BLOCKERS, EVALUATOR } from "./prompts.ts";
 

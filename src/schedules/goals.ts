@@ -1,6 +1,6 @@
 // Work toward a goal is a chain of ordinary tasks: a run, a check of it, and perhaps another run.
 import { say } from "../messages/en.ts";
-import { goalOf, setGoal } from "../store/records/goals.ts";
+import { goalOf, setGoal } from "../store/records/model/goals.ts";
 import { changeSchedule, findSchedules, type Schedule } from "../store/records/schedules.ts";
 import { type Automatic, addTask, openTasks, type Task } from "../store/records/tasks.ts";
 import type { Tx } from "../store/store.ts";

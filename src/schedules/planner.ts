@@ -2,7 +2,7 @@
 import { say } from "../messages/en.ts";
 import { clip } from "../messages/format.ts";
 import type { Offer } from "../router/turn.ts";
-import { goalOf } from "../store/records/goals.ts";
+import { goalOf } from "../store/records/model/goals.ts";
 import { addReply } from "../store/records/replies.ts";
 import { changeSchedule } from "../store/records/schedules.ts";
 import type { Automatic, Task } from "../store/records/tasks.ts";

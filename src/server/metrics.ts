@@ -3,7 +3,7 @@ import { Counter, Gauge, Histogram, Registry } from "prom-client";
 import type { BridgeErrorCode } from "../contract/agent.ts";
 import type { Delivery } from "../delivery/deliver.ts";
 import type { RunAgent } from "../runners/context.ts";
-import { dayOf } from "../store/records/usage.ts";
+import { dayOf } from "../store/records/model/usage.ts";
 import { isStalled, servedChannels } from "./health.ts";
 import type { BridgeParts } from "./parts.ts";
 

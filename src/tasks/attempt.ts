@@ -1,12 +1,14 @@
-import { rm } from "node:fs/promises";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { RunEvent } from "../contract/run.ts";
+import type { RunEvent, RunRequest } from "../contract/run.ts";
 import { noteExchange } from "../harness/history/note.ts";
 import { say } from "../messages/en.ts";
+import type { Agent } from "../registry/agent.ts";
 import { accepts, LEAD_AGENT, textAfterCallWord } from "../registry/calls.ts";
 import { agentForMessage } from "../router/choose.ts";
-import { threadPath } from "../store/folders.ts";
+import { removeTree, threadPath } from "../store/folders.ts";
 import { latestUpload, localFile, type ThreadFile } from "../store/records/files.ts";
+import type { Task } from "../store/records/tasks.ts";
 import { settleQuestion } from "./answers.ts";
 import { earlierTalk } from "./earlier-talk.ts";
 import { endingOf, refusal } from "./ending.ts";
@@ -16,63 +18,60 @@ import type { Ending, Work } from "./work.ts";
 
 /** Takes a task from its request to its ending: question, files, agent, run. */
 export async function attempt(work: Work, emit: (event: RunEvent) => void): Promise<Ending> {
-  const { store, registry, signal } = work;
+  const { store, config, signal } = work;
   const task = await settleQuestion(work);
   if ("markdown" in task) return task;
   const talk = await earlierTalk(work, task);
   const { files: brought, refusals } = await gatherFiles(work, task, talk);
   if (refusals.length > 0) return refusal(refusals.join("\n\n"));
+  const agent = agentOf(work, task, brought);
+  if ("markdown" in agent) return agent;
 
   const { request } = task;
-  const locate = (files: readonly ThreadFile[]) => files.map((file) => localFile(store.dir, file));
-  const broken = registry.agent(task.agent) ? undefined : registry.broken().find(({ name }) => name === task.agent);
-  if (broken) return refusal(say.run.agentBroken(broken, request.isOwner && request.isDirect));
-  const isOpen = task.agent === LEAD_AGENT;
-  const agent =
-    registry.agent(task.agent) ??
-    (isOpen ? agentForMessage(registry.agents(), request.text, locate(brought)) : undefined);
-  if (!agent)
-    return refusal(
-      isOpen
-        ? say.run.noTaker(
-            locate(brought),
-            registry.agents().filter(({ name, builtIn, chatCommand }) => chatCommand ?? (!builtIn && name)),
-          )
-        : say.run.agentGone(task.agent),
-    );
-
-  const files =
-    brought.length > 0 || agent.accepts.length === 0 || task.answers
-      ? brought
-      : await latestUpload(store.db, task, (type) => accepts(agent, type));
-  const resultDir = join(store.dir, threadPath(task.threadId, "outbox", String(task.id)));
-  if (task.attempts > 1) await rm(resultDir, { recursive: true, force: true });
-  const isVerbatim = request.byCommand || task.answers?.secret;
+  const isSecret = task.answers?.secret === true;
+  const wantsFile = brought.length === 0 && agent.accepts.length > 0 && !task.answers;
+  const files = wantsFile ? await latestUpload(store.db, task, (type) => accepts(agent, type)) : brought;
+  const fileIds = files.map((file) => file.id);
   const session = sessionOf(work, task);
-  const run = {
+  const run: RunRequest = {
     runId: `${task.id}.${task.attempts}`,
-    text: isVerbatim ? request.text : (textAfterCallWord(agent, request.text) ?? request.text),
-    files: locate(files),
+    text: request.byCommand || isSecret ? request.text : (textAfterCallWord(agent, request.text) ?? request.text),
+    files: files.map((file) => localFile(store.dir, file)),
     quotes: [...talk, ...(request.quote ? [request.quote] : [])].map(({ author, text }) => ({ author, text })),
     sender: { id: task.person, name: request.senderName },
     isOwner: request.isOwner,
     state: task.answers?.state,
-    resultDir,
+    resultDir: await emptyResultDir(work),
   };
   const outcome = await work.runAgent(agent, run, { signal, emit, session });
   if (outcome.result.status === "failed") signal.throwIfAborted();
-  const ending = endingOf(
-    task,
-    outcome,
-    files.map((file) => file.id),
-  );
-  if (agent.kind !== "llm" && work.config.models.length > 0 && ending.state === "done") {
-    noteExchange(session, {
-      ...run,
-      agent: agent.name,
-      text: task.answers?.secret ? "" : run.text,
-      answer: task.answers?.secret ? "" : ending.markdown,
-    });
+  const ending = endingOf(task, outcome, fileIds);
+  if (agent.kind !== "llm" && config.models.length > 0 && ending.state === "done") {
+    const words = isSecret ? { text: "", answer: "" } : { text: run.text, answer: ending.markdown };
+    noteExchange(session, { agent: agent.name, files: run.files, ...words });
   }
   return ending;
+}
+
+/** Removes what an earlier or a cancelled attempt left, and returns the folder's path. */
+export async function emptyResultDir({ store, claim: { task } }: Work): Promise<string> {
+  const dir = join(store.dir, threadPath(task.threadId, "outbox", String(task.id)));
+  if (existsSync(dir)) await removeTree(dir);
+  return dir;
+}
+
+/** The agent that takes the task, or the notice that none does. */
+function agentOf(
+  { store, registry }: Work,
+  { agent: name, request }: Task,
+  brought: readonly ThreadFile[],
+): Agent | Ending {
+  const named = registry.agent(name);
+  if (named) return named;
+  const broken = registry.broken().find((agent) => agent.name === name);
+  if (broken) return refusal(say.run.agentBroken(broken, request.isOwner && request.isDirect));
+  if (name !== LEAD_AGENT) return refusal(say.run.agentGone(name));
+  const files = brought.map((file) => localFile(store.dir, file));
+  const offered = registry.agents().filter(({ builtIn, chatCommand }) => chatCommand !== undefined || !builtIn);
+  return agentForMessage(offered, request.text, files) ?? refusal(say.run.noTaker(files, offered));
 }

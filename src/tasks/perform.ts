@@ -1,12 +1,14 @@
+import { join } from "node:path";
 import type { Address, MessageId } from "../contract/incoming.ts";
 import { Draft } from "../delivery/draft.ts";
 import { say } from "../messages/en.ts";
 import { type Claim, updateHeld } from "../scheduler/claims.ts";
 import { isPassing } from "../store/backend.ts";
+import { removeTree, threadPath } from "../store/folders.ts";
 import { addressOf, getConversation } from "../store/records/conversations.ts";
 import { nextReply, removeDraft } from "../store/records/replies.ts";
 import { addToSpan } from "../telemetry/spans.ts";
-import { attempt } from "./attempt.ts";
+import { attempt, emptyResultDir } from "./attempt.ts";
 import { commitEnding, refusal } from "./ending.ts";
 import { Progress } from "./progress.ts";
 import type { Ending } from "./work.ts";
@@ -44,6 +46,7 @@ export async function perform(parts: TaskParts, claim: Claim, signal: AbortSigna
     addToSpan({ "gen_ai.agent.name": agent, "error.type": ending.state === "failed" ? "failed" : undefined });
     work.log.info({ state: ending.state, agent, error, ms: exec_time_ms }, "task ended");
   } catch (error) {
+    if (signal.reason === "cancelled") await tidyAfterCancel(work);
     if (!(error instanceof ClaimLost)) throw error;
   } finally {
     endActivity?.();
@@ -66,6 +69,15 @@ async function endingAfter({ claim: { task }, signal, log }: Work, run: () => Pr
     log.error({ err }, "task failed inside the bridge");
     return refusal(say.run.internalError(task.id));
   }
+}
+
+/** The thread may have been erased, by any process, while this run could still write to its folder. */
+async function tidyAfterCancel(work: Work): Promise<void> {
+  const { store, claim } = work;
+  const { threadId } = claim.task;
+  if (await store.db.selectFrom("threads").select("id").where("id", "=", threadId).executeTakeFirst())
+    await emptyResultDir(work);
+  else await removeTree(join(store.dir, threadPath(threadId)));
 }
 
 function openDraft({ store, claim, channel, log }: Work, to: Address): Draft {

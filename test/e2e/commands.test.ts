@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { telegramBridge } from "../support/bridge.ts";
+import { folderOf } from "../support/lead.ts";
 
 const note = { name: "note.txt", bytes: Buffer.from("file-words") };
 
@@ -132,4 +133,20 @@ test("/delete all erases one person's part of a shared thread, which only owners
   await expect
     .poll(() => ["owner-words", "user-words", "file-words"].map(bridge.stores), { timeout: 20_000 })
     .toEqual([true, false, false]);
+});
+
+test("/delete erases what an agent keeps for the conversation, and no other's", async () => {
+  const agents = folderOf({
+    "keep/agent.yaml": "description: Keeps.\ncommand: [node, main.cjs]\nchat_command: keep\npersist: conversation\n",
+    "keep/main.cjs": `const fs = require("node:fs");
+      fs.writeFileSync(process.env.DATA_DIR + "/note", JSON.parse(fs.readFileSync(0)).text + "-kept");
+      console.log('{"text": "ok"}');`,
+  });
+  const { user, owner, bridge } = await telegramBridge({}, { agent_dirs: [agents] });
+  user.say("/keep hers");
+  owner.say("/keep his");
+  await Promise.all([user.next("ok"), owner.next("ok")]);
+  user.say("/delete");
+  user.press(await user.next("Erase"), "Delete");
+  await expect.poll(() => ["hers-kept", "his-kept"].map(bridge.stores), { timeout: 20_000 }).toEqual([false, true]);
 });

@@ -166,8 +166,6 @@ test("a stream that breaks is joined again", async () => {
 test("/model lists and pins the Gateway's models, and another agent's command leaves the pin", async () => {
   const { user, start, runOf, shown } = await deployment();
   await start();
-  user.say("/model");
-  await user.next("try again in a moment");
   (await runOf(user, "hi")).say("Hello").end();
   await user.next("Hello");
   user.say("/model");

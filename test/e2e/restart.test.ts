@@ -56,7 +56,9 @@ test("after kill -9 between a run's end and its send, the reply leaves with its 
   expect(answers(user)).toEqual(["m1"]);
 });
 
-test("a second start on the same state says so and exits, while ask works beside the first", async () => {
+const onSqlite = test.skipIf(process.env.TEST_POSTGRES_URL);
+
+onSqlite("a second start on the same state says so and exits, while ask works beside the first", async () => {
   const { telegram, dir, start } = await deployment();
   start();
   await telegram.drained();

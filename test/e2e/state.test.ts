@@ -126,7 +126,11 @@ test("a task that was under way at five crashes is set aside with a notice, and 
   await user.next("Thread");
   await bridge.stop();
   const store = await Store.open(bridge.config, pino({ level: "silent" }));
-  await store.db.updateTable("tasks").set({ state: "running", attempts: 5 }).where("id", "=", 1).execute();
+  await store.db
+    .updateTable("tasks")
+    .set({ state: "running", holder: "dead", attempts: 5 })
+    .where("id", "=", 1)
+    .execute();
   await store.close();
   await testBridge(settings, bridge.dir);
   await user.next("set this message aside");

@@ -54,7 +54,7 @@ export function databaseFor(serverUrl: string, name: string): string {
 }
 
 export function dumpOf(url: string): string {
-  return execFileSync(join(postgresPrograms() ?? "", "pg_dump"), ["--data-only", url], {
+  return execFileSync(join(postgresPrograms() ?? "", "pg_dump"), ["--schema=public", url], {
     encoding: "utf8",
     maxBuffer: 2 ** 28,
   });

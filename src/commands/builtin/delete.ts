@@ -3,7 +3,7 @@ import type { Turn } from "../../router/turn.ts";
 import { answer } from "../../router/turn.ts";
 import { cancelTasks } from "../../scheduler/cancel.ts";
 import { offerButtons } from "../../store/records/buttons.ts";
-import { erasePerson, eraseThread } from "../../store/records/erase.ts";
+import { eraseAgentData, erasePerson, eraseThread } from "../../store/records/erase.ts";
 import type { Command } from "../command.ts";
 
 const CONFIRM_WITHIN_MS = 15 * 60_000;
@@ -35,15 +35,22 @@ export const deleteThread: Command = {
   },
 
   async press(turn, target) {
-    const { tx, caller } = turn;
+    const { tx, caller, config, conversation } = turn;
     if (target === KEEP) return say.delete.kept;
     if (target === ALL) {
       await cancelTasks(tx, { person: caller.person });
       await erasePerson(tx, caller.person);
+      const own = await tx.db.selectFrom("conversations").select("id").where("person", "=", caller.person).execute();
+      await eraseAgentData(
+        tx,
+        config.state_dir,
+        own.map(({ id }) => id),
+      );
       return say.delete.erasedAll;
     }
     await cancelTasks(tx, { threadId: target });
     await eraseThread(tx, target);
+    await eraseAgentData(tx, config.state_dir, [conversation.id]);
     return say.delete.erasedThread;
   },
 };

@@ -1,7 +1,7 @@
 import { say } from "../../messages/en.ts";
 import type { Turn } from "../../router/turn.ts";
 import { answer } from "../../router/turn.ts";
-import { dropFacts, factsOf } from "../../store/records/memories.ts";
+import { dropFacts, factsOf } from "../../store/records/model/memories.ts";
 import type { Command } from "../command.ts";
 
 export const memory: Command = {

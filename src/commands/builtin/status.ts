@@ -3,9 +3,9 @@ import { agentOfThread, modelOfThread } from "../../router/choose.ts";
 import { findThread, startThread } from "../../router/threads.ts";
 import { answer } from "../../router/turn.ts";
 import { filesOfThread } from "../../store/records/files.ts";
+import { dayOf, tokensOn } from "../../store/records/model/usage.ts";
 import { findQuestion } from "../../store/records/questions.ts";
 import { openTasks } from "../../store/records/tasks.ts";
-import { dayOf, tokensOn } from "../../store/records/usage.ts";
 import type { Command } from "../command.ts";
 
 export const status: Command = {

@@ -2,7 +2,7 @@ import { say } from "../../messages/en.ts";
 import { enqueueErrand } from "../../router/enqueue.ts";
 import { findThread, threadForTask } from "../../router/threads.ts";
 import { answer } from "../../router/turn.ts";
-import { goalOf, setGoal } from "../../store/records/goals.ts";
+import { goalOf, setGoal } from "../../store/records/model/goals.ts";
 import type { Command } from "../command.ts";
 
 const MAX_CHARS = 4000;

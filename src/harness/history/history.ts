@@ -1,4 +1,4 @@
-import { dropStep, type StoredHistory, saveStep, saveSummary } from "../../store/records/steps.ts";
+import { dropStep, type StoredHistory, saveStep, saveSummary } from "../../store/records/model/steps.ts";
 import type { Session } from "../../store/session.ts";
 import type { Tx } from "../../store/store.ts";
 import { type Step, tokensIn, tokensOf } from "./step.ts";

@@ -1,6 +1,6 @@
 import type { LocalFile } from "../../contract/run.ts";
 import { clip } from "../../messages/format.ts";
-import { nextPosition, saveStep } from "../../store/records/steps.ts";
+import { nextPosition, saveStep } from "../../store/records/model/steps.ts";
 import type { Session } from "../../store/session.ts";
 import type { Step } from "./step.ts";
 

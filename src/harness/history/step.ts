@@ -36,6 +36,8 @@ export interface CallResult {
 
 export type Step = PersonStep | ModelStep;
 
+/** Some chat templates refuse two messages of one role in a row. */
+const BETWEEN_USERS: LanguageModelV3Message = { role: "assistant", content: [{ type: "text", text: "Noted." }] };
 const MAX_IMAGES_SHOWN = 6;
 const TOKENS_PER_IMAGE = 1500;
 
@@ -64,7 +66,7 @@ export async function messagesOf(steps: readonly Step[], imageDir?: string): Pro
     const bytes = await readFile(join(imageDir ?? "", image.path)).catch(() => undefined);
     if (bytes) pictures.set(image, bytes);
   }
-  return steps.flatMap((step): LanguageModelV3Message[] => {
+  return steps.flatMap((step, index): LanguageModelV3Message[] => {
     const files = imagesOf(step).flatMap((image) => {
       const data = pictures.get(image);
       return data ? [{ type: "file", data, mediaType: image.mediaType } as const] : [];
@@ -73,7 +75,10 @@ export async function messagesOf(steps: readonly Step[], imageDir?: string): Pro
       role: "user",
       content: [{ type: "text", text }, ...files],
     });
-    if (step.role === "user") return [fromPerson([step.preface, step.text].filter(Boolean).join("\n\n") || "(empty)")];
+    if (step.role === "user") {
+      const message = fromPerson([step.preface, step.text].filter(Boolean).join("\n\n") || "(empty)");
+      return steps[index - 1]?.role === "user" ? [BETWEEN_USERS, message] : [message];
+    }
     if (step.results.length === 0) return [step.message];
     // Most providers take no picture in a tool's result.
     const shown = files.length > 0 ? [fromPerson("(The pictures that the tools above returned.)")] : [];

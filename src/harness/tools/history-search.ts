@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { searchSteps } from "../../store/records/steps.ts";
+import { searchSteps } from "../../store/records/model/steps.ts";
 import type { Session } from "../../store/session.ts";
 import type { Step } from "../history/step.ts";
 import { defineTool } from "./define.ts";

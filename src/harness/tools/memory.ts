@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ToolError } from "../../contract/tool.ts";
 import { say } from "../../messages/en.ts";
-import { addFact, dropFacts, type Fact, factsOf, MAX_FACTS } from "../../store/records/memories.ts";
+import { addFact, dropFacts, type Fact, factsOf, MAX_FACTS } from "../../store/records/model/memories.ts";
 import type { Session } from "../../store/session.ts";
 import { defineTool } from "./define.ts";
 

@@ -9,7 +9,7 @@ import { MAX_DISK_MB, MB } from "../../sandbox/limits.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
 import { removeTree, threadPath } from "../../store/folders.ts";
 import { filesOfThread } from "../../store/records/files.ts";
-import { loadSentOutputs, saveSentOutputs } from "../../store/records/steps.ts";
+import { loadSentOutputs, saveSentOutputs } from "../../store/records/model/steps.ts";
 import type { Session } from "../../store/session.ts";
 import { type Attempt, failure } from "../attempt.ts";
 import type { AgentContext } from "../context.ts";

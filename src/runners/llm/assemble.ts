@@ -15,8 +15,8 @@ import type { LlmAgent } from "../../registry/agent.ts";
 import { skillsOf } from "../../registry/calls.ts";
 import { Slots } from "../../shared/slots.ts";
 import { threadPath } from "../../store/folders.ts";
-import { factsOf } from "../../store/records/memories.ts";
-import { dayOf } from "../../store/records/usage.ts";
+import { factsOf } from "../../store/records/model/memories.ts";
+import { dayOf } from "../../store/records/model/usage.ts";
 import type { LlmRun } from "./run.ts";
 import { type RunSubagent, toolsOf, usesMemory } from "./toolset.ts";
 

@@ -11,7 +11,7 @@ import type { LlmAgent } from "../../registry/agent.ts";
 import { skillsOf } from "../../registry/calls.ts";
 import { threadPath } from "../../store/folders.ts";
 import { filesOfThread } from "../../store/records/files.ts";
-import { loadHistory, saveSentOutputs } from "../../store/records/steps.ts";
+import { loadHistory, saveSentOutputs } from "../../store/records/model/steps.ts";
 import { type Attempt, failure } from "../attempt.ts";
 import type { RunnerContext } from "../context.ts";
 import { converse } from "./converse.ts";

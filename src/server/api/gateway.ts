@@ -1,8 +1,8 @@
 // DeerFlow's routes for models, skills, memory and goals.
 import { Hono } from "hono";
 import { z } from "zod";
-import { type Goal, goalOf, setGoal } from "../../store/records/goals.ts";
-import { dropFacts, factsOf } from "../../store/records/memories.ts";
+import { type Goal, goalOf, setGoal } from "../../store/records/model/goals.ts";
+import { dropFacts, factsOf } from "../../store/records/model/memories.ts";
 import type { ServerParts } from "../parts.ts";
 import { bodyOf, refusal } from "../requests.ts";
 import { conversationOf, currentThreadId, WEB_PERSON } from "../web/threads.ts";

@@ -1,8 +1,9 @@
+import { dataPathsOf } from "../agent-data.ts";
 import { threadPath } from "../folders.ts";
 import type { Tx } from "../store.ts";
 import { expiring } from "./expiring.ts";
-import { goalOf, setGoal } from "./goals.ts";
-import { dayOf } from "./usage.ts";
+import { goalOf, setGoal } from "./model/goals.ts";
+import { dayOf } from "./model/usage.ts";
 
 const OF_TASKS = ["replies", "runs"] as const;
 
@@ -56,6 +57,11 @@ export async function erasePerson(tx: Tx, person: string): Promise<void> {
     ...tasks.map((task) => threadPath(task.thread_id, "outbox", String(task.id))),
     ...files.map((file) => threadPath(file.thread_id, file.folder, file.name)),
   ]);
+}
+
+/** Erases what agents keep for these conversations. */
+export function eraseAgentData(tx: Tx, stateDir: string, conversationIds: readonly number[]): Promise<void> {
+  return trash(tx, dataPathsOf(stateDir, conversationIds));
 }
 
 async function trash({ db, signal }: Tx, paths: readonly string[]): Promise<void> {

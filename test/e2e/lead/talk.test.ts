@@ -114,7 +114,7 @@ test("history is compacted by itself near the window, and by /compact", async ()
   user.say("after");
   await user.next("Compacted");
   await user.next("ok");
-  expect(said(model.requests.at(-1))).toEqual([expect.stringContaining("the notes"), "after"]);
+  expect(said(model.requests.at(-1))).toEqual([expect.stringContaining("the notes"), "Noted.", "after"]);
 });
 
 test("a window that the tools nearly fill is not compacted at every turn", async () => {

@@ -1,6 +1,6 @@
 import { sql } from "kysely";
-import type { Tx } from "../store.ts";
-import type { Db } from "../tables.ts";
+import type { Tx } from "../../store.ts";
+import type { Db } from "../../tables.ts";
 
 /** One entry of a thread's history. */
 export interface StepRow {

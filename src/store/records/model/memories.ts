@@ -1,5 +1,5 @@
-import type { Tx } from "../store.ts";
-import type { Db } from "../tables.ts";
+import type { Tx } from "../../store.ts";
+import type { Db } from "../../tables.ts";
 
 export const MAX_FACTS = 50;
 
