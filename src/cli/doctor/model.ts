@@ -12,7 +12,7 @@ const TRIAL: Omit<ModelRequest, "signal"> = {
 };
 
 const FAILURES: Record<ModelFailure, [text: string, remedy: string]> = {
-  "bad key": ["The key is refused.", "Copy it again from the provider, and give it to `deerbridge setup`."],
+  "bad key": ["The key is refused.", "Copy it again from the provider, or make a new one."],
   "unknown model": ["The provider has no such model.", "Correct `model` or `base_url`. With Ollama, pull the model."],
   "no tools": ["It cannot call tools.", "Choose a model that can, or turn tool calls on at its server."],
   "context full": ["Even one line is too long for it.", "Lower `max_tokens`, or give the server a larger context."],

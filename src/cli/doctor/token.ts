@@ -14,7 +14,7 @@ export async function checkToken(
     if (!(error instanceof ChannelError)) throw error;
     const token = `The ${key.replace("_", " ")}`;
     if (error.failure.kind === "unauthorized") {
-      const remedy = `${platform.tokenSources[key]} Give it to \`deerbridge setup\`.`;
+      const remedy = platform.tokenSources[key] ?? "Get a new one.";
       return { findings: [{ status: "failure", text: `${token} is refused.`, remedy }] };
     }
     const remedy = `Check the network and channels.${platform.name}.api_url, and try again.`;

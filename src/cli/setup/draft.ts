@@ -12,6 +12,7 @@ import { withVariable } from "./env-text.ts";
 
 const HEADING = "# Every key is optional. config.example.yaml shows the others, and .env holds the tokens.\n";
 const ENV_FILE = ".env";
+const PRIVATE = 0o600;
 
 const block = z.record(z.string(), z.unknown());
 /** The parts that the wizard edits. The whole config is checked once its tokens are there. */
@@ -98,12 +99,15 @@ export class Draft {
     this.#envText = withVariable(this.#envText, name, value);
   }
 
-  /** .env comes first, so that the config never names a variable that is missing. */
-  save(): void {
-    if (this.#envText !== (this.#saved.env ?? "")) replaceFile(ENV_FILE, this.#envText, 0o600);
-    else if (this.#saved.env !== undefined) chmodSync(ENV_FILE, 0o600);
-    if (this.#configText === this.#saved.config) return;
-    replaceFile(this.file, this.#configText, statSync(this.file, { throwIfNoEntry: false })?.mode);
+  /** Returns the files that changed. .env comes first, so that the config never names a variable that is missing. */
+  save(): string[] {
+    const files = [
+      { file: ENV_FILE, text: this.#envText, old: this.#saved.env ?? "", mode: PRIVATE },
+      { file: this.file, text: this.#configText, old: this.#saved.config, mode: modeOf(this.file) },
+    ].filter(({ text, old }) => text !== old);
+    for (const { file, text, mode } of files) replaceFile(file, text, mode);
+    if (existsSync(ENV_FILE)) chmodSync(ENV_FILE, PRIVATE);
+    return files.map(({ file }) => file);
   }
 
   get #yaml(): YamlFile {
@@ -114,6 +118,10 @@ export class Draft {
 function readText(file: string): string | undefined {
   const source = readUnless(["ENOENT"], resolve(file));
   return source && decodeText(source, file);
+}
+
+function modeOf(file: string): number | undefined {
+  return statSync(file, { throwIfNoEntry: false })?.mode;
 }
 
 /** A full disk leaves the old file whole, and a link stays a link. */

@@ -1,10 +1,10 @@
-import { log, select, text } from "@clack/prompts";
+import { select, text } from "@clack/prompts";
 import { validate } from "../../config/explain.ts";
 import { type ModelConfig, modelFromEnv, modelsSchema } from "../../config/models.ts";
 import { credential, webAddress } from "../../config/values.ts";
 import { checkModel } from "../doctor/model.ts";
 import type { Draft } from "./draft.ts";
-import { answer, askSecret, vet } from "./prompts.ts";
+import { answer, askSecret, tell, vet } from "./prompts.ts";
 
 interface Provider {
   readonly name: ModelConfig["provider"];
@@ -74,7 +74,7 @@ async function addModel(draft: Draft, provider: Provider): Promise<void> {
   const siblingUrl = sibling && draft.settingsAt(sibling, ["api_key"]).base_url;
   let url = typeof siblingUrl === "string" ? siblingUrl : undefined;
   let model = provider.example;
-  if (provider.keysAt) log.info(`Make a key at ${provider.keysAt}`);
+  if (provider.keysAt) tell("info", `Make a key at ${provider.keysAt}`);
   for (;;) {
     if (!provider.keysAt) url = await askAddress(url ?? draft.env.OPENAI_BASE_URL ?? OLLAMA_URL);
     model = (await answer(text({ message: "Model", placeholder: model, defaultValue: model }))).trim() || model;

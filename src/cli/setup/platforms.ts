@@ -1,11 +1,11 @@
-import { log, multiselect } from "@clack/prompts";
+import { multiselect } from "@clack/prompts";
 import { platforms } from "../../../channels/platforms.ts";
 import { validate } from "../../config/explain.ts";
 import { flag } from "../../config/values.ts";
 import type { Checkup, Platform } from "../../contract/platform.ts";
 import { checkToken } from "../doctor/token.ts";
 import type { Draft } from "./draft.ts";
-import { answer, askSecret, vet } from "./prompts.ts";
+import { answer, askSecret, tell, vet } from "./prompts.ts";
 
 /** For each platform that can make one, the link that sends a code to the bot. */
 export type Links = Map<string, Checkup["linkFor"]>;
@@ -51,7 +51,7 @@ async function askToken(draft: Draft, platform: Platform, key: string, variable:
   if ((draft.at(path) ?? undefined) === undefined) draft.set(path, `$${variable}`);
   const label = `${titleOf(platform.name)} ${key.replace("_", " ")}`;
   const current = draft.valueAt(path);
-  if (!current) log.info(platform.tokenSources[key] ?? "");
+  if (!current) tell("info", platform.tokenSources[key]);
   for (;;) {
     const settings = schema.parse({ ...others, [key]: await askSecret({ label, current, mistakeIn }) });
     const token = String(settings[key]);

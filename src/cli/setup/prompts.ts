@@ -1,7 +1,10 @@
 import { isCancel, log, password, select, spinner } from "@clack/prompts";
 import { insideSmartQuotes } from "../../config/decode.ts";
-import type { Checkup, Finding } from "../../contract/platform.ts";
+import type { Checkup } from "../../contract/platform.ts";
 import { withCleanDetail } from "../doctor/check.ts";
+
+const FRAME_COLUMNS = 4;
+const NARROWEST = 40;
 
 export class Cancelled extends Error {}
 
@@ -39,14 +42,14 @@ function unwrap(typed: string): string {
 
 /** Shows what the check finds. Resolves with undefined if the person wants to type the answers again. */
 export async function vet(secret: string, check: () => Promise<Checkup>): Promise<Checkup | undefined> {
-  const progress = spinner({ cancelMessage: "Nothing was changed." });
+  const progress = spinner({ withGuide: false, cancelMessage: "Nothing was changed." });
   progress.start("Checking");
   const checkup = await check().finally(() => progress.clear());
   const findings = checkup.findings.map((finding) => withCleanDetail(finding, [secret]));
   const passed = findings.filter(({ status }) => status === "ok");
-  if (passed.length > 0) log.success(passed.map(({ text, detail }) => [text, detail].join(" ").trim()).join("\n"));
-  for (const finding of findings) {
-    if (finding.status !== "ok") (finding.status === "warning" ? log.warn : log.error)(describe(finding));
+  if (passed.length > 0) tell("success", ...passed.map(({ text, detail = "" }) => `${text} ${detail}`));
+  for (const { status, text, detail, remedy } of findings) {
+    if (status !== "ok") tell(status === "warning" ? "warn" : "error", text, detail, remedy);
   }
   if (findings.every(({ status }) => status !== "failure")) return checkup;
   const options = [
@@ -56,6 +59,9 @@ export async function vet(secret: string, check: () => Promise<Checkup>): Promis
   return (await answer(select({ message: "The check failed.", options }))) ? checkup : undefined;
 }
 
-function describe({ text, detail, remedy }: Finding): string {
-  return [text, detail, remedy].filter(Boolean).join("\n");
+/** Breaks lines between words, so that an address stays whole and can be clicked. */
+export function tell(kind: "info" | "success" | "warn" | "error", ...paragraphs: (string | undefined)[]): void {
+  const width = Math.max(NARROWEST, process.stdout.columns - FRAME_COLUMNS);
+  const line = new RegExp(`\\S.{0,${width - 1}}(?=\\s|$)|\\S+`, "g");
+  log[kind](paragraphs.flatMap((paragraph) => paragraph?.match(line) ?? []).join("\n"));
 }

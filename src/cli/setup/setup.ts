@@ -1,11 +1,11 @@
-import { cancel, intro, log, outro } from "@clack/prompts";
+import { cancel, intro, outro } from "@clack/prompts";
 import { ConfigError } from "../../config/error.ts";
 import { issueOwnerCode } from "../../intake/owner-code.ts";
 import { type GlobalOptions, openContext, print, withStore } from "../context.ts";
 import { Draft } from "./draft.ts";
 import { askModel } from "./model.ts";
 import { askPlatforms, type Links, titleOf } from "./platforms.ts";
-import { Cancelled } from "./prompts.ts";
+import { Cancelled, tell } from "./prompts.ts";
 
 const NO_TERMINAL =
   "setup asks questions, so it needs a terminal. Without one, put the tokens in .env as docs/setup.md shows, " +
@@ -17,16 +17,17 @@ export async function setup(options: GlobalOptions): Promise<number> {
   intro("deerbridge setup");
   const links = await interview(draft);
   if (!links) return 1;
-  draft.save();
-  log.success(`Saved ${draft.file}. Tokens and keys are in .env, which only you can read.`);
-  for (const name of draft.overridden) log.warn(`${name} is also set in this shell, which wins over .env. Unset it.`);
+  const written = draft.save();
+  tell("success", written.length > 0 ? `Saved ${written.join(" and ")}.` : "Everything stays as it was.");
+  for (const name of draft.overridden)
+    tell("warn", `${name} is also set in this shell, which wins over .env. Unset it.`);
 
   const withConfig = options.config ? ` --config ${options.config}` : "";
   const { hasChannels, offers } = await offerOwnership(options, links);
   if (!hasChannels) outro(`Talk to the bot in this terminal: deerbridge chat${withConfig}`);
   else outro(`Start the bridge, or restart it: deerbridge start${withConfig}`);
   // Outside the wizard's frame, so that a link is never broken across lines.
-  if (offers.length > 0) print(`Then, within an hour, become the bot's owner:\n${offers.join("\n")}`);
+  if (offers.length > 0) print(`Then, within an hour, become the bot's owner.\n${offers.join("\n")}`);
   return 0;
 }
 
@@ -63,7 +64,7 @@ async function offerOwnership(
       const code = await store.transact((tx) => issueOwnerCode(tx, { channel, settings }));
       if (code === undefined) continue;
       const link = links.get(channel)?.(code);
-      offers.push(`  ${titleOf(channel)}: ${link ? `open ${link}` : `send ${code} to the bot in a direct chat`}`);
+      offers.push(`${titleOf(channel)}: ${link ? `open\n  ${link}` : `send ${code} to the bot in a direct chat`}`);
     }
   });
   return { hasChannels: channels.length > 0, offers };
