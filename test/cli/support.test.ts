@@ -47,6 +47,7 @@ models:
   - { provider: anthropic, model: $MODEL_KEY, base_url: "${echo.url}", api_key: hush }
 transcription: { model: whisper-1, base_url: "https://hush.example/v1", api_key: hush-voice }
 web_search: { provider: searxng, base_url: "https://hush.example/?token=hush", api_key: hush-search }
+http: { host: hush.example, token: hush-http-token-of-a-good-length-1, metrics_token: hush-metrics-token-of-a-good-length }
 sandbox: { network: [hush.example] }
 channels:
   telegram:

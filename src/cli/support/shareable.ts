@@ -10,9 +10,11 @@ const PUBLIC_HOSTS = [
   ...["openrouter.ai", "api.deepseek.com", "api.groq.com", "api.mistral.ai"],
 ];
 
+const LOOPBACK = /^(localhost|127\.[\d.]+|\[?::1\]?)$/;
+
 /** Lists and maps are given as their sizes. */
 export function shareableConfig(config: Config): object {
-  const { sandbox, transcription, web_search } = config;
+  const { sandbox, transcription, web_search, http } = config;
   return {
     ...pick(config, "default_agent", "timezone", "retention_days"),
     ...sizes(config, "agent_dirs", "skill_dirs"),
@@ -22,6 +24,11 @@ export function shareableConfig(config: Config): object {
     web_search: web_search && pick(web_search, "provider"),
     channels: Object.entries(config.channels).map(([name, channel]) => ({ name, ...shareableChannel(channel) })),
     mcp_servers: Object.entries(config.mcp_servers).map(([name, server]) => ({ name, ...shareableServer(server) })),
+    http: http && {
+      is_loopback: LOOPBACK.test(http.host),
+      port: http.port,
+      has_metrics_token: Boolean(http.metrics_token),
+    },
     memory: pick(config.memory, "enabled"),
     sandbox: { ...pick(sandbox, "isolation", "timeout_seconds", "memory_mb"), ...sizes(sandbox, "network") },
     scheduler: pick(config.scheduler, "max_concurrent_runs"),
@@ -62,7 +69,7 @@ function shareableServer(server: McpServerConfig): object {
 function hostOf(url: string): string {
   const host = URL.canParse(url) ? new URL(url).hostname : "";
   if (PUBLIC_HOSTS.includes(host)) return host;
-  return /^(localhost|127\.[\d.]+|\[::1\])$/.test(host) ? "(this machine)" : "(another host)";
+  return LOOPBACK.test(host) ? "(this machine)" : "(another host)";
 }
 
 function pick<T>(from: T, ...keys: (keyof T)[]): object {
