@@ -1,8 +1,9 @@
-// Builds dist/: the program, the library with its types, and one self-contained folder for each built-in agent.
+// Builds dist/: the program, the console, the library with its types, and a folder for each built-in agent.
 import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { buildAgent } from "./build-agent.ts";
+import { buildConsole } from "./build-console.ts";
 import { buildProgram, buildTypes } from "./build-program.ts";
 
 const root = join(import.meta.dirname, "..");
@@ -10,4 +11,9 @@ const root = join(import.meta.dirname, "..");
 const agents = (await readdir(join(root, "agents"))).filter((name) =>
   existsSync(join(root, "agents", name, "agent.yaml")),
 );
-await Promise.all([buildProgram(root), buildTypes(root), ...agents.map((name) => buildAgent(root, name))]);
+await Promise.all([
+  buildProgram(root),
+  buildConsole(root),
+  buildTypes(root),
+  ...agents.map((name) => buildAgent(root, name)),
+]);

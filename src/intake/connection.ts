@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import type { Channel, Inbox } from "../contract/channel.ts";
+import type { Gate } from "./access.ts";
 import { Intake, type IntakeParts } from "./intake.ts";
 import { lookups } from "./lookups.ts";
 import { issueOwnerCode, OWNER_CODE_LIFE_MS } from "./owner-code.ts";
@@ -31,6 +32,15 @@ export class Connection {
 
   get isConnected(): boolean {
     return this.#state === "connected";
+  }
+
+  /** Why it is not connected, if that is known. It holds no secret. */
+  get problem(): string | undefined {
+    return this.#problem;
+  }
+
+  get gate(): Gate {
+    return this.#parts.entrance;
   }
 
   async start(): Promise<void> {

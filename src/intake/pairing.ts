@@ -85,7 +85,8 @@ async function askOwner(tx: Tx, owner: string, request: PairingRequest): Promise
   await addReply(tx, { conversationId }, { markdown: say.pairing.askOwner(request), choices });
 }
 
-async function takeRequest(tx: Tx, typed: string): Promise<PairingRequest | undefined> {
+/** Closes a request. Unless its person is then admitted, that denies it. */
+export async function takeRequest(tx: Tx, typed: string): Promise<PairingRequest | undefined> {
   const code = typed.trim().toUpperCase();
   const request = await requests(tx).get(code);
   await requests(tx).delete(code);

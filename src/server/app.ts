@@ -10,6 +10,7 @@ import { runRoutes } from "./api/runs.ts";
 import { scheduleRoutes } from "./api/schedules.ts";
 import { threadRoutes } from "./api/threads.ts";
 import { needToken } from "./auth.ts";
+import { consoleRoutes } from "./console/routes.ts";
 import { problemsOf } from "./health.ts";
 import type { Metrics } from "./metrics.ts";
 import type { ServerParts } from "./parts.ts";
@@ -31,6 +32,8 @@ export function createApp(http: HttpConfig, parts: ServerParts, metrics: Metrics
   app.get("/metrics", needToken(http.token, http.metrics_token), async (c) =>
     c.body(await metrics.read(), 200, { "Content-Type": metrics.contentType }),
   );
+
+  app.route("/", consoleRoutes(parts));
 
   // Every route below this line needs the token.
   app.use(needToken(http.token));

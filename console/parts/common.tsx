@@ -1,0 +1,91 @@
+import type { ComponentChildren, VNode } from "preact";
+import type { Person } from "../../src/server/console/api.ts";
+import type { Loaded } from "../hooks.ts";
+
+interface Parent {
+  children?: ComponentChildren;
+}
+
+export function Page({ title, tools, children }: Parent & { title: string; tools?: ComponentChildren }): VNode {
+  return (
+    <div class="page">
+      <div class="heading">
+        <h1 tabIndex={-1}>{title}</h1>
+        {tools}
+      </div>
+      {children}
+    </div>
+  );
+}
+
+export function Card({ title, children }: Parent & { title?: string }): VNode {
+  return (
+    <section class="card">
+      {title && <h2>{title}</h2>}
+      {children}
+    </section>
+  );
+}
+
+/** Shows what was loaded, under the latest error if there is one. */
+export function Await<T>({ loaded, children }: { loaded: Loaded<T>; children(data: T): ComponentChildren }): VNode {
+  const { data, error } = loaded;
+  return (
+    <>
+      <Problem text={error} />
+      {data !== undefined && children(data)}
+      {data === undefined && !error && <Loading />}
+    </>
+  );
+}
+
+export function Loading(): VNode {
+  return (
+    <p class="empty loading" role="status">
+      Loading…
+    </p>
+  );
+}
+
+export function Problem({ text }: { text?: string }): VNode | null {
+  return text ? (
+    <p class="problem" role="alert">
+      {text}
+    </p>
+  ) : null;
+}
+
+export function Empty({ title, children }: Parent & { title: string }): VNode {
+  return (
+    <p class="empty">
+      <strong>{title}</strong>
+      {children}
+    </p>
+  );
+}
+
+export function Badge({ state }: { state: string }): VNode {
+  return <span class={`badge ${state}`}>{state}</span>;
+}
+
+/** The id is always shown, since people choose their own names. */
+export function Who({ person }: { person: Person }): VNode {
+  return (
+    <span class="who">
+      <bdi>{person.name}</bdi> <small>{person.id}</small>
+    </span>
+  );
+}
+
+export function Facts({ facts }: { facts: Record<string, ComponentChildren> }): VNode {
+  return (
+    <dl class="facts">
+      {Object.entries(facts).map(([name, value]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

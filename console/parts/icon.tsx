@@ -1,0 +1,23 @@
+import type { VNode } from "preact";
+
+const PATHS = {
+  chat: "M6 4h12a3 3 0 0 1 3 3v7a3 3 0 0 1-3 3h-7l-5 4v-4a3 3 0 0 1-3-3V7a3 3 0 0 1 3-3",
+  health: "M3 12h4l3-7 4 14 3-7h4",
+  tasks: "M11 6h10M11 12h10M11 18h10M3 6l1.5 1.5L7 4.5M3 12l1.5 1.5 2.5-3M4 18h2",
+  schedules: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M12 7v5l3 2",
+  usage: "M5 20v-8M12 20V4M19 20V9",
+  out: "M10 4H5v16h5M10 12h10M16 8l4 4-4 4",
+  plus: "M12 5v14M5 12h14",
+  send: "M12 19V5M6 11l6-6 6 6",
+  stop: "M7 7h10v10H7z",
+  close: "M7 7l10 10M17 7 7 17",
+  download: "M12 4v11M7 11l5 5 5-5M5 20h14",
+};
+
+export function Icon({ name }: { name: keyof typeof PATHS }): VNode {
+  return (
+    <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">
+      <path d={PATHS[name]} />
+    </svg>
+  );
+}

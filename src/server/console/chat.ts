@@ -1,0 +1,89 @@
+// The operator's own chats, which are threads of the `web` channel. Files take the public API's routes.
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { Hono } from "hono";
+import { stream } from "hono/streaming";
+import { z } from "zod";
+import { parseMarkdown } from "../../delivery/markdown.ts";
+import { literal } from "../../messages/escape.ts";
+import type { ServerParts } from "../parts.ts";
+import { bodyOf } from "../requests.ts";
+import type { WebMessage } from "../web/messages.ts";
+import type { WebThread } from "../web/threads.ts";
+import type { Web, WebDraft } from "../web/web.ts";
+import { type ChatLine, type ChatMessage, type ChatUpdate, MESSAGES_SHOWN } from "./api.ts";
+
+const CHATS_LISTED = 30;
+/** After parsing a draft, a stream rests this many times as long, so that a long answer leaves the bridge its time. */
+const REST_FACTOR = 5;
+
+export function chatRoutes({ web, log }: ServerParts): Hono {
+  const lineOf = ({ id, createdAtMs }: WebThread): ChatLine => ({ id, createdAtMs });
+  return new Hono()
+    .get("/", async (c) => c.json((await web.threads()).slice(0, CHATS_LISTED).map(lineOf)))
+    .post("/", async (c) => c.json(lineOf(await web.makeThread())))
+    .get("/:id/updates", async (c) => {
+      const thread = await web.thread(c.req.param("id"));
+      web.needHeld();
+      c.header("Content-Type", "application/x-ndjson");
+      c.header("X-Accel-Buffering", "no");
+      return stream(
+        c,
+        async (out) => {
+          const left = new AbortController();
+          out.onAbort(() => left.abort());
+          for await (const update of updatesOf(web, thread, left.signal)) await out.writeln(JSON.stringify(update));
+        },
+        async (err) => log.warn({ err }, "a console stream ended"),
+      );
+    })
+    .post("/:id/messages", async (c) => {
+      const { text } = await bodyOf(c, z.object({ text: z.string() }));
+      await web.send(await web.thread(c.req.param("id")), text);
+      return c.body(null, 204);
+    })
+    .post("/:id/presses", async (c) => {
+      const { on, choice } = await bodyOf(c, z.object({ on: z.string().max(64), choice: z.string().max(64) }));
+      await web.press(await web.thread(c.req.param("id")), on, choice);
+      return c.body(null, 204);
+    })
+    .post("/:id/stop", async (c) => {
+      await web.cancel(await web.thread(c.req.param("id")));
+      return c.body(null, 204);
+    });
+}
+
+async function* updatesOf(web: Web, thread: WebThread, signal: AbortSignal): AsyncGenerator<ChatUpdate> {
+  let sent: Map<string, string> | undefined;
+  let wasBusy = false;
+  let held: WebDraft | undefined;
+  for await (const { messages: fresh, draft, isBusy } of web.follow(thread, signal)) {
+    let messages: (ChatMessage | string)[] | undefined;
+    // Earlier messages change too: buttons are taken off, and secrets and threads are erased.
+    if (!sent || fresh.length > 0 || isBusy !== wasBusy) {
+      const all = (await web.messages(thread)).slice(-MESSAGES_SHOWN);
+      const now = new Map(all.map((message) => [message.id, JSON.stringify(message)]));
+      messages = [];
+      for (const one of all) messages.push(sent?.get(one.id) === now.get(one.id) ? one.id : await shown(one));
+      sent = now;
+    }
+    // A run ends a moment before its answer is stored, and its text should not blink.
+    const isAnswered = messages?.some((message) => typeof message !== "string");
+    held = draft ?? (wasBusy && !isAnswered ? held : undefined);
+    wasBusy = isBusy;
+    const startMs = performance.now();
+    const markdown = held && markdownOf(held);
+    yield { messages, isBusy, draft: markdown ? parseMarkdown(markdown) : undefined, progress: held?.progress };
+    if (markdown) await sleep(Math.min(1000, (performance.now() - startMs) * REST_FACTOR));
+  }
+}
+
+async function shown({ id, role, text, files, choices }: WebMessage): Promise<ChatMessage> {
+  // Opening a long chat must not hold up other people's messages.
+  await nextTurn();
+  return { id, body: role === "human" ? text : parseMarkdown(text), files, choices };
+}
+
+function markdownOf({ todos, text }: WebDraft): string {
+  const list = todos.map(({ status, content }) => `- [${status === "completed" ? "x" : " "}] ${literal(content)}`);
+  return `${list.join("\n")}\n\n${text}`.trim();
+}

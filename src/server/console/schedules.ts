@@ -1,0 +1,53 @@
+import type { Offer } from "../../router/turn.ts";
+import { type Action, act } from "../../schedules/manage.ts";
+import { inWords, ScheduleError } from "../../schedules/time/when.ts";
+import { findSchedules, scheduleFrom } from "../../store/records/schedules.ts";
+import type { Tx } from "../../store/store.ts";
+import type { Db } from "../../store/tables.ts";
+import { refusal } from "../requests.ts";
+import type { ScheduleLine } from "./api.ts";
+
+/** Everyone's schedules, soonest first, without their prompts or results. */
+export async function listSchedules(db: Db): Promise<ScheduleLine[]> {
+  const rows = await db
+    .selectFrom("schedules")
+    .leftJoin("tasks", "tasks.id", "schedules.last_task_id")
+    .selectAll("schedules")
+    .select("tasks.state as task_state")
+    .orderBy("schedules.state")
+    .orderBy("next_at")
+    .orderBy("schedules.id")
+    .execute();
+  return rows.map(({ task_state, ...row }) => {
+    const { id, state, person, plan, runs, next_at, last_task_id } = scheduleFrom(row);
+    return {
+      id,
+      state,
+      runs,
+      person: { id: person, name: plan.sender.name },
+      when: inWords(plan.when, plan.zone),
+      zone: plan.zone,
+      nextAtMs: next_at ?? undefined,
+      lastTask: last_task_id !== null && task_state !== null ? { id: last_task_id, state: task_state } : undefined,
+    };
+  });
+}
+
+/** Its person's own access is still checked at each firing. */
+export async function changeAsOperator(
+  tx: Tx,
+  offer: Offer,
+  id: number,
+  action: Exclude<Action, "run">,
+): Promise<void> {
+  const [schedule] = await findSchedules(tx.db, { id });
+  if (!schedule) throw refusal(404, `There is no schedule ${id}. It may have been deleted.`);
+  const { person, conversation_id: conversationId, plan } = schedule;
+  try {
+    await act({ ...offer, tx, person, conversationId, isOwner: true, isDirect: plan.isDirect }, action, schedule);
+  } catch (error) {
+    if (!(error instanceof ScheduleError)) throw error;
+    // The error's own words may quote the prompt.
+    throw refusal(409, `Schedule ${id} has no runs left, or its agent or model is gone. Its person can make it anew.`);
+  }
+}
