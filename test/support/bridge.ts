@@ -47,6 +47,7 @@ export async function testBridge(settings: object, dir = tempDir()) {
   return {
     dir,
     config,
+    registry: bridge.registry,
     store,
     url: bridge.url,
     logged,
