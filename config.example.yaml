@@ -51,6 +51,12 @@ sandbox:
   memory_mb: 512
   network: [] # the hosts that the model's bash may reach, such as [pypi.org, files.pythonhosted.org]
 
+# http: # health, metrics, the API and the console; nothing listens without this block
+#   host: 127.0.0.1
+#   port: 2026
+#   token: $DEERBRIDGE_TOKEN # whoever holds it is an owner; make one with: openssl rand -hex 32
+#   metrics_token: $METRICS_TOKEN # opens /metrics alone
+
 scheduler:
   max_concurrent_runs: 64
 

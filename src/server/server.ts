@@ -43,6 +43,7 @@ export function openServer(http: HttpConfig, parts: BridgeParts): Server {
           cause,
         });
       });
+      listener.on("error", (err) => parts.log.error({ err }, "could not accept a connection"));
       const url = `http://${host.includes(":") ? `[${host}]` : host}:${(listener.address() as AddressInfo).port}`;
       parts.log.info({ url }, "listening");
       return url;

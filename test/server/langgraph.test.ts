@@ -60,19 +60,20 @@ test("runs of one thread queue, and each caller gets its own answer", async () =
   const id = await newThread();
   const words = ["one", "two", "three"];
   expect(await Promise.all(words.map((word) => ask(id, `/puppet say ${word}`)))).toEqual(words);
+  const [status, whoami] = await Promise.all([ask(id, "/status"), ask(id, "/whoami")]);
+  expect([status, whoami]).toEqual([expect.stringContaining(id), expect.stringContaining("web:owner")]);
 });
 
 test("cancelling ends one run and leaves the next, and a busy thread can refuse", async () => {
   const { client, ask, newThread } = await httpBridge();
   const id = await newThread();
-  let runId = "";
-  const slow = ask(id, "/puppet sleep 20000", { onRunCreated: (run: { run_id: string }) => (runId = run.run_id) });
-  await vi.waitUntil(() => runId, 5000);
+  const slow = client.runs.stream(id, "lead_agent", saying("/puppet sleep 20000"));
+  const runId = (await slow.next()).value.data.run_id;
   await expect(ask(id, "/puppet say no", { multitaskStrategy: "reject" })).rejects.toThrow("409");
   const next = ask(id, "/puppet say next");
   await vi.waitUntil(async () => (await client.threads.getState(id)).values.messages.length === 2, 5000);
   await client.runs.cancel(id, runId, true);
-  await slow;
+  for await (const { event } of slow) expect(event).not.toBe("error");
   expect(await next).toBe("next");
 });
 

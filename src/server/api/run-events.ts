@@ -28,8 +28,8 @@ export async function* newsOf(parts: ServerParts, run: WebRun, signal: AbortSign
 }
 
 async function* follow({ web, store }: ServerParts, run: WebRun, signal: AbortSignal): AsyncGenerator<RunNews> {
-  const isOwn = ({ role, taskId, position }: WebMessage): boolean =>
-    role === "ai" && position > run.position && taskId === run.task?.id;
+  const isOwn = ({ role, taskId, replyTo }: WebMessage): boolean =>
+    role === "ai" && (taskId === undefined ? replyTo === run.id : taskId === run.task?.id);
   const chunks = new Chunks(run.id);
   let heartbeatMs = Date.now() + HEARTBEAT_MS;
   for await (const { draft } of web.follow(run.thread, signal, run.position)) {

@@ -37,7 +37,8 @@ export function webChannel(store: Store, onStored: (conversationId: number) => v
         await addMessage(tx, place, { role: "ai", text: "", files: [{ name, mediaType, bytes, url }] });
       } else {
         for (const replaced of content.replaces ?? []) await dropChoices(tx, replaced);
-        await addMessage(tx, place, { role: "ai", text: content.markdown, choices: content.choices });
+        const { markdown: text, choices, via } = content;
+        await addMessage(tx, place, { role: "ai", text, choices, replyTo: via?.handle });
       }
       return place;
     });

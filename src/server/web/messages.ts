@@ -22,11 +22,13 @@ export interface WebMessage {
   readonly files: readonly WebFile[];
   readonly choices: readonly Choice[];
   readonly taskId?: number;
+  /** The message that it answers at once, with no task: a command, say. */
+  readonly replyTo?: string;
   readonly atMs: number;
 }
 
 /** Without `text`, it says what its task says: so a secret has one copy, which the bridge erases. */
-type Stored = Pick<WebMessage, "role"> & Partial<Pick<WebMessage, "text" | "files" | "choices">>;
+type Stored = Pick<WebMessage, "role"> & Partial<Pick<WebMessage, "text" | "files" | "choices" | "replyTo">>;
 
 interface Place {
   readonly id: string;
@@ -63,11 +65,11 @@ export async function readMessages(db: Db, conversationId: number, afterPosition
     .orderBy("web_messages.id")
     .execute();
   return rows.map((row) => {
-    const { role, text, files = [], choices = [] }: Stored = JSON.parse(row.message);
+    const { role, text, files = [], choices = [], replyTo }: Stored = JSON.parse(row.message);
     const isSecret = JSON.parse(row.answers ?? "{}").secret === true;
     const asked = (): string => (row.request && !isSecret ? (JSON.parse(row.request) as TaskRequest).text : "");
-    const taskId = row.task_id ?? undefined;
-    return { id: row.key, position: row.id, role, text: text ?? asked(), files, choices, taskId, atMs: row.created_at };
+    const place = { id: row.key, position: row.id, taskId: row.task_id ?? undefined, atMs: row.created_at };
+    return { ...place, role, text: text ?? asked(), files, choices, replyTo };
   });
 }
 

@@ -121,5 +121,5 @@ async function hasUnstoredReplies(db: Db, conversationId: number): Promise<boole
 }
 
 function fromOwner(thread: WebThread, key: string) {
-  return { key, address: { chat: thread.id }, sender: WEB_SENDER, isDirect: true };
+  return { key, handle: key, address: { chat: thread.id }, sender: WEB_SENDER, isDirect: true };
 }
