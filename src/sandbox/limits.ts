@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Limits, StopReason } from "./job.ts";
 import type { Plan } from "./levels/plan.ts";
 import { findSystemProgram } from "./paths.ts";
-import { hasProc, readOrEmpty, treeOf } from "./process-tree.ts";
+import { hasProc, readOrEmpty, treeOf } from "./process/tree.ts";
 
 export const MB = 1024 * 1024;
 export const MAX_THREADS = 256;

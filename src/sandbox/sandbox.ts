@@ -1,8 +1,9 @@
 import type { Logger } from "pino";
+import { removeTree } from "../shared/remove-tree.ts";
 import { type Job, type Level, SandboxError } from "./job.ts";
 import { PROBE_JOB, probe } from "./probe.ts";
-import { findProgram, type Program } from "./program.ts";
-import { createSlot, reclaimSlots, removeSlot, type Slot } from "./slots.ts";
+import { findProgram, type Program } from "./process/program.ts";
+import { createSlot, reclaimSlots, type Slot } from "./slots.ts";
 import { type Started, startJob } from "./start.ts";
 import { type Capacity, createTurns, type EndTurn, machineCapacity, type TakeTurn, type Waiter } from "./turns.ts";
 
@@ -52,7 +53,7 @@ export function createSandbox(options: SandboxOptions): Sandbox {
   let isClosed = false;
 
   function discard(slot: Slot): Promise<void> {
-    return removeSlot(slot).catch((err: unknown) => log.warn({ err }, "Could not remove a sandbox's folder"));
+    return removeTree(slot.dir).catch((err: unknown) => log.warn({ err }, "Could not remove a sandbox's folder"));
   }
 
   async function launch(level: Level, job: Job, onReleased: () => void): Promise<Sandboxed> {

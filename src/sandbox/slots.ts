@@ -1,9 +1,8 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, readlinkSync, realpathSync, statSync, writeFileSync } from "node:fs";
-import { rm } from "node:fs/promises";
 import { hostname, uptime } from "node:os";
 import { join } from "node:path";
-import { hasProc, killTree, killUsersOf, listOrEmpty, readOrEmpty, startTimeOf } from "./process-tree.ts";
+import { hasProc, killTree, killUsersOf, listOrEmpty, readOrEmpty, startTimeOf } from "./process/tree.ts";
 
 /** One job's private folders. The job sees the last three, never `dir` itself. */
 export interface Slot {
@@ -31,17 +30,6 @@ export function createSlot(scratchDir: string): Slot {
 /** Notes the slot's first process, so that a sweep can end it. */
 export function recordLeader(slot: Slot, pid: number): void {
   writeFileSync(join(slot.dir, "leader"), `${pid} ${startTimeOf(pid)}`);
-}
-
-export async function removeSlot({ dir }: Slot): Promise<void> {
-  try {
-    await rm(dir, { recursive: true, force: true });
-  } catch {
-    // A job can leave folders that are locked, or nested deeper than a path can name. These tools follow no link.
-    const { execa } = await import("execa");
-    await execa("/bin/chmod", ["-R", "u+rwx", dir], { reject: false });
-    await execa("/bin/rm", ["-rf", dir]);
-  }
 }
 
 /** The slots whose bridge is dead, with their processes ended. */

@@ -8,10 +8,10 @@ import { none } from "./levels/none.ts";
 import type { Confinement, Plan } from "./levels/plan.ts";
 import type { Network } from "./network/network.ts";
 import { isWithin, realPaths, SYSTEM_PATH } from "./paths.ts";
-import type { Program } from "./program.ts";
+import type { Program } from "./process/program.ts";
+import { spawnLeader } from "./process/spawn.ts";
+import { type Supervised, supervise } from "./process/supervise.ts";
 import { recordLeader, type Slot } from "./slots.ts";
-import { spawnLeader } from "./spawn.ts";
-import { type Supervised, supervise } from "./supervise.ts";
 
 /** A started job that waits for its task. The paths that it gives are those that the job sees. */
 export interface Started extends Supervised, JobFiles {

@@ -2,7 +2,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Job } from "./job.ts";
-import { listOrEmpty } from "./process-tree.ts";
+import { listOrEmpty } from "./process/tree.ts";
 import type { Sandbox, Sandboxed } from "./sandbox.ts";
 
 interface Pool {

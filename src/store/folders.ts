@@ -50,18 +50,6 @@ export function freeName(name: string, isTaken: (name: string) => boolean): stri
   return candidate;
 }
 
-/** Removes what a sandbox wrote to: it can leave folders that are locked, or nested deeper than a path can name. */
-export async function removeTree(path: string): Promise<void> {
-  try {
-    await rm(path, { recursive: true, force: true });
-  } catch {
-    // These tools follow no link.
-    const { execa } = await import("execa");
-    await execa("/bin/chmod", ["-R", "u+rwx", path], { reject: false });
-    await execa("/bin/rm", ["-rf", path]);
-  }
-}
-
 /** Puts a file, or a folder's entries, on disk before a row that points to it is committed. */
 export async function flush(path: string): Promise<void> {
   const handle = await open(path);

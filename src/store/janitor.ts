@@ -1,7 +1,8 @@
 import { lstat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Logger } from "pino";
-import { removeTree, sweepScratch } from "./folders.ts";
+import { removeTree } from "../shared/remove-tree.ts";
+import { sweepScratch } from "./folders.ts";
 import { eraseOld } from "./retention.ts";
 import type { Store } from "./store.ts";
 

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { chmodSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { treeOf } from "../../src/sandbox/process-tree.ts";
+import { treeOf } from "../../src/sandbox/process/tree.ts";
 import { WarmPools } from "../../src/sandbox/warm.ts";
 import { countProcesses, tempDir } from "../sandbox/machine.ts";
 import { fixture, setUp } from "./setup.ts";

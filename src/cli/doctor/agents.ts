@@ -8,7 +8,7 @@ import type { Agent, DeerflowAgent, ProcessAgent } from "../../registry/agent.ts
 import { LEAD_AGENT } from "../../registry/calls.ts";
 import type { Registry } from "../../registry/registry.ts";
 import { type Level, SandboxError } from "../../sandbox/job.ts";
-import { findProgram } from "../../sandbox/program.ts";
+import { findProgram } from "../../sandbox/process/program.ts";
 import { type Check, QUIET } from "./check.ts";
 
 const SCRIPT = /^[\w./][\w./ -]*\.(py|[cm]?[jt]s|sh|rb|pl|php|lua|r)$/i;

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import type { Finding } from "../../contract/platform.ts";
 import { type Level, SandboxError } from "../../sandbox/job.ts";
 import { findSystemProgram } from "../../sandbox/paths.ts";
-import { readOrEmpty } from "../../sandbox/process-tree.ts";
+import { readOrEmpty } from "../../sandbox/process/tree.ts";
 import { createSandbox, type SandboxOptions } from "../../sandbox/sandbox.ts";
 import { QUIET, reasonOf } from "./check.ts";
 

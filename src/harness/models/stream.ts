@@ -9,7 +9,7 @@ import { ModelError } from "./model.ts";
 import type { VisibleText } from "./think.ts";
 import type { Timing } from "./timing.ts";
 
-export interface Passage {
+interface Passage {
   readonly type: "text" | "reasoning";
   text: string;
   providerOptions?: SharedV3ProviderOptions;

@@ -9,7 +9,7 @@ import type { Place as AreaPlace } from "./layout.ts";
 
 type Place = Omit<AreaPlace, "area">;
 
-export interface Opened {
+interface Opened {
   readonly handle: FileHandle;
   /** Names what is open, whatever has become of its own name. */
   readonly path: string;

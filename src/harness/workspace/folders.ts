@@ -4,11 +4,11 @@ import type { Level } from "../../sandbox/job.ts";
 import { MB } from "../../sandbox/limits.ts";
 import { isWithin, realPaths } from "../../sandbox/paths.ts";
 import { hasMounts } from "../../sandbox/start.ts";
+import { createQueue } from "../../shared/queue.ts";
 import { walk } from "./beneath.ts";
 import { AREAS, createLayout, type Layout, type Place } from "./layout.ts";
 import { fingerprintLinked } from "./outputs.ts";
 import { prepareFolders } from "./prepare.ts";
-import { createQueue } from "./queue.ts";
 import type { WorkspaceOptions } from "./workspace.ts";
 
 type FolderOptions = Omit<WorkspaceOptions, "readDocument">;

@@ -6,7 +6,7 @@ import { isWithin } from "../../sandbox/paths.ts";
 import type { Workspace } from "./workspace.ts";
 
 export const AREAS = ["uploads", "workspace", "outputs"] as const;
-export type Area = (typeof AREAS)[number];
+type Area = (typeof AREAS)[number];
 
 /** Somewhere that the model may name. `root` and all below it are untrusted; the folders above it are not. */
 export interface Place {

@@ -5,10 +5,10 @@ import { SKILL_GROUPS } from "../../registry/skills/skill-file.ts";
 import { type Ending, type Folder, SandboxError, type StopReason } from "../../sandbox/job.ts";
 import { MAX_FILE_MB, MAX_STDOUT_MB, MAX_THREADS } from "../../sandbox/limits.ts";
 import { realPaths } from "../../sandbox/paths.ts";
+import { createQueue } from "../../shared/queue.ts";
 import type { Folders } from "./folders.ts";
 import { AREAS, DATA_MOUNT, type Layout, SKILLS_MOUNT } from "./layout.ts";
 import { restoreFolders } from "./prepare.ts";
-import { createQueue } from "./queue.ts";
 
 /** Runs a command in the thread's sandbox, and gives its output and how it ended. */
 export type Shell = (command: string, signal: AbortSignal) => Promise<string>;

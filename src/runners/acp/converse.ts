@@ -1,7 +1,7 @@
 import type { ContentBlock, StopReason } from "@agentclientprotocol/sdk";
-import { createQueue } from "../../harness/workspace/queue.ts";
 import { say } from "../../messages/en.ts";
 import type { AcpAgent } from "../../registry/agent.ts";
+import { createQueue } from "../../shared/queue.ts";
 import { type Attempt, failure } from "../attempt.ts";
 import type { AgentContext } from "../context.ts";
 import { deathOf, diagnosticsOf } from "../process/ending.ts";

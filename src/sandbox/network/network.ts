@@ -5,7 +5,7 @@ import type { AddressInfo, Server } from "node:net";
 import { join } from "node:path";
 import { rootCertificates } from "node:tls";
 import { type Folder, type Level, SandboxError } from "../job.ts";
-import { findProgram } from "../program.ts";
+import { findProgram } from "../process/program.ts";
 import type { Slot } from "../slots.ts";
 import { createProxy, type FilteringProxy } from "./proxy.ts";
 

@@ -10,7 +10,7 @@ import { mcpServers } from "../../../src/config/mcp.ts";
 import { ToolError } from "../../../src/contract/tool.ts";
 import { toolName } from "../../../src/harness/mcp/names.ts";
 import { McpServers } from "../../../src/harness/mcp/servers.ts";
-import { readOrEmpty } from "../../../src/sandbox/process-tree.ts";
+import { readOrEmpty } from "../../../src/sandbox/process/tree.ts";
 
 const fixtures = join(import.meta.dirname, "../../fixtures/mcp");
 const owner = { person: "telegram:1", isOwner: true };

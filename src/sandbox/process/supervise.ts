@@ -1,11 +1,11 @@
 import { constants } from "node:os";
-import type { Ending, StopReason } from "./job.ts";
-import type { Confinement, Plan } from "./levels/plan.ts";
-import { MAX_STDOUT_MB, MB, watchUsage } from "./limits.ts";
-import { killGroup, killTree, killUsersOf } from "./process-tree.ts";
+import type { Ending, StopReason } from "../job.ts";
+import type { Confinement, Plan } from "../levels/plan.ts";
+import { MAX_STDOUT_MB, MB, watchUsage } from "../limits.ts";
 import type { Leader } from "./spawn.ts";
+import { killGroup, killTree, killUsersOf } from "./tree.ts";
 
-export interface Task {
+interface Task {
   readonly stdin: string;
   readonly signal?: AbortSignal;
   /** Whose turn it takes. By default, the jobs that share a `cwd` count as one person's. */

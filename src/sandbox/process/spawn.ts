@@ -3,10 +3,10 @@ import { once } from "node:events";
 import type { Server } from "node:net";
 import { createInterface } from "node:readline";
 import type { Duplex, Readable, Writable } from "node:stream";
-import { SandboxError } from "./job.ts";
-import type { Launch } from "./levels/plan.ts";
-import { findSystemProgram } from "./paths.ts";
-import { listOrEmpty, readOrEmpty } from "./process-tree.ts";
+import { SandboxError } from "../job.ts";
+import type { Launch } from "../levels/plan.ts";
+import { findSystemProgram } from "../paths.ts";
+import { listOrEmpty, readOrEmpty } from "./tree.ts";
 
 /** The first process of a job, which leads a session of its own and so has no terminal. */
 export interface Leader {

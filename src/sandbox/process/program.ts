@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { SandboxError } from "./job.ts";
-import { findOnPath, isProgram, isWithin, realPaths, SYSTEM_FILES } from "./paths.ts";
+import { SandboxError } from "../job.ts";
+import { findOnPath, isProgram, isWithin, realPaths, SYSTEM_FILES } from "../paths.ts";
 
 export interface Program {
   readonly path: string;
