@@ -3,7 +3,7 @@ import { useEffect, useRef } from "preact/hooks";
 import type { Health } from "../src/server/console/api.ts";
 import { isSignedIn, session, signOut } from "./api.ts";
 import { Chat } from "./chat/chat.tsx";
-import { focusComposer } from "./chat/message.tsx";
+import { focusComposer } from "./chat/composer.tsx";
 import { useLoaded, useWatched } from "./hooks.ts";
 import { Icon } from "./parts/icon.tsx";
 import { HealthView } from "./views/health.tsx";

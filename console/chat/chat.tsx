@@ -5,10 +5,10 @@ import { post } from "../api.ts";
 import { showMoment } from "../format.ts";
 import { useLoaded, useWatched } from "../hooks.ts";
 import { Empty, Loading, Problem } from "../parts/common.tsx";
-import { Composer } from "./composer.tsx";
+import { Composer, focusComposer } from "./composer.tsx";
 import { useFollowed } from "./follow.ts";
 import { renderMarkdown } from "./markdown.tsx";
-import { focusComposer, Message } from "./message.tsx";
+import { Message } from "./message.tsx";
 
 const CHAT_KEY = "deerbridge-chat";
 const REFRESH_MS = 60_000;

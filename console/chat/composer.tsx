@@ -80,8 +80,8 @@ export function Composer({ onStop, onSend }: ComposerProps): VNode {
           onKeyDown={(event) => event.key === "Enter" && !event.shiftKey && !event.isComposing && submit(event)}
         />
         {onStop && (
-          <button type="button" class="quiet" aria-label="Stop" title="Stop" onClick={() => action.run(onStop)}>
-            <Icon name="stop" />
+          <button type="button" onClick={() => action.run(() => onStop().then(focusComposer))}>
+            Stop
           </button>
         )}
         <button type="submit" class="primary" aria-label="Send" title="Send" aria-disabled={isBlank || action.isBusy}>
@@ -90,4 +90,9 @@ export function Composer({ onStop, onSend }: ComposerProps): VNode {
       </div>
     </form>
   );
+}
+
+/** On a touch screen that would raise the keyboard unasked. */
+export function focusComposer(): void {
+  if (!matchMedia("(pointer: coarse)").matches) document.querySelector<HTMLElement>(".composer textarea")?.focus();
 }

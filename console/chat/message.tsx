@@ -3,6 +3,7 @@ import type { ChatMessage } from "../../src/server/console/api.ts";
 import { post } from "../api.ts";
 import { useAction } from "../hooks.ts";
 import { Problem } from "../parts/common.tsx";
+import { focusComposer } from "./composer.tsx";
 import { FileCard } from "./files.tsx";
 import { renderMarkdown } from "./markdown.tsx";
 
@@ -44,9 +45,4 @@ export function Message({ chatId, id, body, files, choices }: ChatMessage & { ch
       <Problem text={action.error} />
     </div>
   );
-}
-
-/** On a touch screen that would raise the keyboard unasked. */
-export function focusComposer(): void {
-  if (!matchMedia("(pointer: coarse)").matches) document.querySelector<HTMLElement>(".composer textarea")?.focus();
 }

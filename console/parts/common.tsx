@@ -32,7 +32,7 @@ export function Await<T>({ loaded, children }: { loaded: Loaded<T>; children(dat
   const { data, error } = loaded;
   return (
     <>
-      <Problem text={error} />
+      <Problem text={error && data !== undefined ? `${error} What follows may be out of date.` : error} />
       {data !== undefined && children(data)}
       {data === undefined && !error && <Loading />}
     </>

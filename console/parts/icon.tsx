@@ -9,7 +9,6 @@ const PATHS = {
   out: "M10 4H5v16h5M10 12h10M16 8l4 4-4 4",
   plus: "M12 5v14M5 12h14",
   send: "M12 19V5M6 11l6-6 6 6",
-  stop: "M7 7h10v10H7z",
   close: "M7 7l10 10M17 7 7 17",
   download: "M12 4v11M7 11l5 5 5-5M5 20h14",
 };
