@@ -1,7 +1,12 @@
 import { defineConfig } from "vitest/config";
 
 /** What `--mode postgres` runs again on that database: the store, and everything that goes through the spine. */
-const ON_BOTH_DATABASES = ["test/{store,e2e,library}/**/*.test.ts", "test/cli/cli.test.ts", "test/chaos/storm.test.ts"];
+const ON_BOTH_DATABASES = [
+  "test/{store,e2e,library}/**/*.test.ts",
+  "test/server/{gateway,langgraph}.test.ts",
+  "test/cli/cli.test.ts",
+  "test/chaos/storm.test.ts",
+];
 
 export default defineConfig(({ mode }) => ({
   test: {

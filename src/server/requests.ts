@@ -1,34 +1,39 @@
 // Reading a request, and refusing one.
-import type { Context, MiddlewareHandler } from "hono";
-import { bodyLimit } from "hono/body-limit";
+import type { Context } from "hono";
 import { HTTPException } from "hono/http-exception";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { z } from "zod";
 
 export const MIB = 1024 * 1024;
+const JSON_MB = 1;
 
 /** Thrown, it becomes `{detail}`. The detail names the cause and the fix, and holds no secret. */
 export function refusal(status: ContentfulStatusCode, detail: string): HTTPException {
   return new HTTPException(status, { message: detail });
 }
 
-export function limitBody(megabytes: number): MiddlewareHandler {
-  return bodyLimit({
-    maxSize: megabytes * MIB,
-    onError(c) {
-      // The rest of the body is never read, so the connection can carry no other request.
-      c.header("Connection", "close");
-      throw refusal(413, `The body is over ${megabytes} MB. Send less at a time.`);
-    },
-  });
+/** The whole body, whether or not it declares its length. */
+export async function bytesOf(c: Context, maxMb: number): Promise<Blob> {
+  const check = (bytes: number): void => {
+    if (bytes <= maxMb * MIB) return;
+    // The rest of the body is never read, so the connection can carry no other request.
+    c.header("Connection", "close");
+    throw refusal(413, `The body is over ${maxMb} MB. Send less at a time.`);
+  };
+  check(Number(c.req.header("Content-Length") ?? 0));
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of c.req.raw.body?.values({ preventCancel: true }) ?? []) {
+    bytes += chunk.length;
+    check(bytes);
+    chunks.push(chunk);
+  }
+  return new Blob(chunks);
 }
-
-const limitJson = limitBody(1);
 
 /** The request's JSON, bounded and checked. No body counts as `{}`. */
 export async function bodyOf<T>(c: Context, schema: z.ZodType<T>): Promise<T> {
-  await limitJson(c, async () => {});
-  const result = schema.safeParse(parse(await c.req.text()));
+  const result = schema.safeParse(parse(await (await bytesOf(c, JSON_MB)).text()));
   if (result.success) return result.data;
   const problems = result.error.issues
     .slice(0, 5)

@@ -25,6 +25,19 @@ test("each token opens only its routes, and every response has a trace id", asyn
   }
 });
 
+test("a body of no declared length is read, up to the limit", async () => {
+  const { bridge } = await httpBridge();
+  const post = (text: string) =>
+    fetch(`${bridge.url}/api/langgraph/threads`, {
+      method: "POST",
+      headers: { Authorization: `Bearer ${TOKEN}` },
+      body: new Blob([text]).stream(),
+      duplex: "half",
+    });
+  expect(await (await post('{"metadata": {"a": 1}}')).json()).toMatchObject({ metadata: { a: 1 } });
+  expect((await post(" ".repeat(1_100_000))).status).toBe(413);
+});
+
 test("a server needs a token of its own, which is a secret", () => {
   const load = (http: object | null, env = {}) => {
     const cwd = tempDir();

@@ -7,7 +7,7 @@ import { threadPath } from "../../store/folders.ts";
 import { mediaTypeOf } from "../../store/media-type.ts";
 import { filesOfThread } from "../../store/records/files.ts";
 import type { ServerParts } from "../parts.ts";
-import { limitBody, refusal } from "../requests.ts";
+import { bytesOf, refusal } from "../requests.ts";
 import type { WebFile } from "../web/messages.ts";
 import { conversationOf, type WebThread } from "../web/threads.ts";
 import { webFileOf } from "../web/uploads.ts";
@@ -21,9 +21,11 @@ const SHOWN_INLINE = /^(image\/(png|jpeg|gif|webp)|text\/(plain|markdown|csv)|ap
 export function fileRoutes(parts: ServerParts): Hono {
   const { web, store, config } = parts;
   return new Hono()
-    .post("/threads/:id/uploads", limitBody(Math.max(UPLOAD_MB, config.limits.file_mb + 1)), async (c) => {
+    .post("/threads/:id/uploads", async (c) => {
       const thread = await web.thread(c.req.param("id"));
-      const form = await c.req.raw.formData().catch(() => undefined);
+      const body = await bytesOf(c, Math.max(UPLOAD_MB, config.limits.file_mb + 1));
+      const headers = { "Content-Type": c.req.header("Content-Type") ?? "" };
+      const form = await new Response(body, { headers }).formData().catch(() => undefined);
       const given = form?.getAll("files").filter((part) => typeof part !== "string") ?? [];
       if (given.length === 0) throw refusal(422, "Expected multipart/form-data, with files in the field `files`.");
       const files = (await web.upload(thread, given)).map(uploadOf);
