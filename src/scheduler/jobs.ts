@@ -53,6 +53,8 @@ export class Jobs {
     const { store, channels } = this.#parts;
     await this.#boss.start();
     await this.#boss.createQueue(QUEUE, {
+      // At most one job waits for each thread, however often it is sent.
+      policy: "short",
       heartbeatSeconds: HEARTBEAT_SECONDS,
       // The scheduler counts crashes and sets tasks aside, so a job never gives up.
       retryLimit: 1_000_000,
@@ -146,7 +148,8 @@ export class Jobs {
       .select((task) => task.fn.count<number>("thread_id").distinct().as("count"))
       .where("person", "=", first.person)
       .executeTakeFirstOrThrow();
-    await this.#boss.send(QUEUE, { threadId }, { priority: -count, startAfter, db: fromKysely(tx.db) });
+    const options = { singletonKey: threadId, priority: -count, startAfter, db: fromKysely(tx.db) };
+    await this.#boss.send(QUEUE, { threadId }, options);
     tx.signal({ type: "job" });
   }
 

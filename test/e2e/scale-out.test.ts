@@ -1,7 +1,13 @@
 import { EventEmitter, once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { sql } from "kysely";
+import { pino } from "pino";
 import { afterAll, beforeEach, expect, onTestFinished, test } from "vitest";
+import { Jobs } from "../../src/scheduler/jobs.ts";
+import { Scheduler } from "../../src/scheduler/scheduler.ts";
+import { addTask } from "../../src/store/records/tasks.ts";
+import { Store } from "../../src/store/store.ts";
 import { tempDir } from "../support/bridge.ts";
 import { call, lastText, leadSetting } from "../support/lead.ts";
 import { databaseFor, type Postgres, postgresPrograms, startPostgres } from "../support/postgres.ts";
@@ -106,6 +112,23 @@ test("a restart of the database loses nothing", async () => {
   await restarted;
   await user.next("two", PATIENCE_MS);
   expect(texts(user).filter((text) => /^(one|two)$/.test(text))).toEqual(["one", "two"]);
+});
+
+test("processes that join add no job for a thread that has one waiting", async () => {
+  const dir = tempDir();
+  const [url, log] = [databaseFor(server.url, dir), pino({ level: "silent" })];
+  const store = await Store.open({ state_dir: dir, database_url: url }, log);
+  onTestFinished(() => store.close());
+  const request = { text: "", attachments: [], senderName: "", isOwner: false, isDirect: true, byCommand: false };
+  const task = { threadId: "t", conversationId: 1, channel: "telegram", person: "telegram:1", agent: "a", request };
+  await store.transact((tx) => addTask(tx, task));
+  const scheduler = new Scheduler({ store, log, holder: "full", maxRuns: 1, perform: async () => {} });
+  for (let joined = 0; joined < 3; joined++) {
+    const jobs = new Jobs({ url, store, scheduler, channels: ["telegram"], maxRuns: 0, log });
+    await jobs.start();
+    await jobs.stop();
+  }
+  expect((await sql`select data from pgboss.job`.execute(store.db)).rows).toEqual([{ data: { threadId: "t" } }]);
 });
 
 test("a process that sees another state folder refuses to start, and a worker needs PostgreSQL", async () => {
