@@ -314,6 +314,7 @@ export const say = {
     asked: (agent: string): string =>
       `${bold(agent)} asked a question, which a timed task can't. Give it all that it needs in the schedule's text.`,
     couldNotRun: (id: number, reason: string): string => `⏰ **Schedule ${id}** could not run. ${literal(reason)}`,
+    broken: (id: number): string => `⏰ I paused **schedule ${id}**, since it could not start. The log has the cause.`,
     pausedByFailures: (id: number, failures: number): string =>
       `⏰ I paused **schedule ${id}** after ${failures} failed or unmet runs in a row. /schedules can resume it.`,
     stopped: (id: number, condition: string): string =>
@@ -325,6 +326,8 @@ export const say = {
       `"${clip(line, 100)}" is no cron line (${clip(reason, 200)}). It has five fields: minute, hour, day, month, weekday. "0 9 * * 1-5" is 09:00 on weekdays.`,
     badTime: (typed: string): string =>
       `I can't read "${clip(typed, 100)}" as a time. Write it like "in 20m", "at 17:30" or "2030-01-31 09:00".`,
+    moreTime: (words: string): string =>
+      `I can't tell whether "${clip(words, 40)}" is part of the time. Write the time like "tomorrow 17:30", "every monday at 9" or as a cron line, in the zone that /timezone shows. If those words begin your text, put a colon after the time.`,
     past: (now: string, zone: string): string =>
       `That time is in the past: it is now ${now} in ${zone}. Give a later one, or set your zone with /timezone.`,
     never: "That cron line never comes due. Check its day and month.",
@@ -337,6 +340,7 @@ export const say = {
     tooLong: (limit: number): string => `That text is too long. Keep it within ${grouped(limit)} characters.`,
     unknown: (id: number): string => `There is no schedule ${id} here. See /schedules.`,
     notYours: (id: number): string => `Schedule ${id} is someone else's.`,
+    revoked: (id: number): string => `Schedule ${id} belongs to someone who may no longer use this bot.`,
     notAllowed: (command: string): string => `You are not allowed to use /${command}.`,
     notRunnable: (command: string): string =>
       `A schedule can run the command of an agent or a skill, and /${command} is neither. See /agent list.`,
@@ -359,6 +363,7 @@ export const say = {
         ? `🎯 Goal: ${literalLines(goal.text)}${goal.note ? `\nLatest check: ${literal(goal.note)}` : ""}`
         : "This thread has no goal. /goal TEXT sets one.",
     cleared: "Cleared the goal.",
+    leftBehind: "🎯 I stopped working on the earlier thread's goal. /goal TEXT sets one here.",
     notYours: "This thread's goal is someone else's. Only they or an owner can change it.",
     unreadable: "The model's verdict could not be read.",
     outcome(

@@ -54,6 +54,11 @@ test.for([
   ["in 1h30m tea", "Once, on Fri 2027-01-15 12:30"],
   ["In 2 days, tea", "Once, on Sun 2027-01-17 11:00"],
   ["at 9 tea", "Once, on Sat 2027-01-16 09:00"],
+  ["in 1 hour and 30 minutes tea", "Once, on Fri 2027-01-15 12:30"],
+  ["at 5 p.m. tea", "Once, on Fri 2027-01-15 17:00"],
+  ["5pm tomorrow tea", "Once, on Sat 2027-01-16 17:00"],
+  ["at 17:00 on 2027-02-01, tea", "Once, on Mon 2027-02-01 17:00"],
+  ["2027-07-01T09:00-04:00 tea", "Once, on Thu 2027-07-01 15:00"],
   ["5pm tea", "Once, on Fri 2027-01-15 17:00"],
   ["tomorrow at 12:15am tea", "Once, on Sat 2027-01-16 00:15"],
   ["2027-07-01T09:00:00Z tea", "Once, on Thu 2027-07-01 11:00"],
@@ -65,6 +70,30 @@ test.for([
 ])("%s", ([typed, words]) => {
   const { when, text } = parseSchedule(typed, now);
   expect([inWords(when, now.zone), text]).toEqual([words, "tea"]);
+});
+
+test.for([
+  "at 9 on Friday",
+  "at 9 every day",
+  "at 5 in the afternoon",
+  "9am EST",
+  "at 9 on March 3",
+  "in 2 days at 9",
+  "in 1,000 minutes",
+  "tomorrow 14:00-15:00",
+  "every 2 days at 9",
+  "every day at 9 and 17",
+  "every 2h on weekdays",
+  "every 2h until friday",
+  "every 10m 6 times for 2h",
+  "0 0 9 * * *",
+  '"daily at 9 or so"',
+])("%j is refused, not read in part", (typed) => {
+  expect(() => parseSchedule(`${typed} tea`, now)).toThrow(/time/);
+});
+
+test("a colon sets apart a text that begins like a time", () => {
+  expect(parseSchedule("at 9: Friday is a holiday", now).text).toBe("Friday is a holiday");
 });
 
 test("an end follows the time", () => {

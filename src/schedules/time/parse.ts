@@ -13,29 +13,56 @@ const UNIT_MS: Readonly<Record<string, number>> = { s: 1000, m: MINUTE_MS, h: HO
 const DAYS = ["sun", "mon", "tue", "wed", "thu", "fri", "sat"];
 const DAY_FIELDS: Readonly<Record<string, string>> = { day: "*", weekday: "1-5", weekend: "0,6" };
 
-const AMOUNT = String.raw`(\d{1,9}(?:[.,]\d+)?) ?(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:ours?|rs?)?|d(?:ays?)?|w(?:eeks?)?)(?![a-z])`;
-const SPAN = `(?:${AMOUNT}(?: ?${AMOUNT})*)`;
-const CLOCK = String.raw`(?<hour>\d\d?)(?:[:.](?<minute>\d\d)(?::(?<second>\d\d)(?:\.\d+)?)?)? ?(?<half>[ap]m)?`;
+const AMOUNT = String.raw`(\d{1,9}(?:[.,]\d\d?)?) ?(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:ours?|rs?)?|d(?:ays?)?|w(?:eeks?)?)(?![a-z])`;
+const SPAN = `(?:${AMOUNT}(?:(?: and)? ?${AMOUNT})*)`;
+const CLOCK = String.raw`(?<hour>\d\d?)(?:[:.](?<minute>\d\d)(?::(?<second>\d\d)(?:\.\d+)?)?)? ?(?<half>[ap]m|[ap]\.m\.?)?`;
 const DATE = String.raw`(?<date>\d{4}-\d\d-\d\d|today|tomorrow)`;
-const OFFSET = String.raw`(?<offset>z|[+-]\d\d:?\d\d)?`;
+/** A minus counts only in ISO's form with a T, since "14:00-15:00" is a range. */
+const OFFSET = String.raw`(?<offset>z|(?:\+|(?<=\dt[\d:.]+)-)[01]\d:?[0-5]\d)?`;
 const DAY_NAME = "day|weekday|weekend|(?:sun|mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?)(?:day)?";
 
 const lead = (pattern: string): RegExp => new RegExp(`^(?:${pattern})[,:]?(?:\\s+|$)`, "i");
-const QUOTED = /^["“”„«'‘`]([^"“”»'’`]+)["“”»'’`]\s*/;
+const QUOTED = /^["“”„«'‘`]([^"“”»'’`]+)["“”»'’`]:?\s*/;
 const BARE_CRON = lead(String.raw`(?<line>(?:[\d*][\d*/,-]* +){3}[\w*/,-]+ +[\w*/,#-]+|@\w+)`);
 const IN = lead(`in (?<span>${SPAN})`);
 const EVERY = lead(`every (?<span>${SPAN}|minute|hour)|(?<hourly>hourly)`);
 const EVERY_DAY = lead(`(?:every (?<day>${DAY_NAME})|daily)(?: at)? ${CLOCK}`);
-const AT = lead(`(?:(?:at |on )?${DATE}(?:t| at | )|at |(?=\\d\\d?(?::| ?[ap]m)))${CLOCK}${OFFSET}`);
+const AT = lead(`(?:(?:at |on )?${DATE}(?:t| at | )|at |(?=\\d\\d?(?::| ?[ap]\\.?m)))${CLOCK}${OFFSET}`);
+const DAY_LAST = /^((?:at )?\d[\d:.]*(?: ?[ap]\.?m\.?)?) (?:on )?(today|tomorrow|\d{4}-\d\d-\d\d)(?=[,:]?(?:\s|$))/i;
 const DAY_ONLY = lead(DATE);
 const TIMES = lead(String.raw`(?<count>\d{1,9}) times`);
 const FOR = lead(`for (?<span>${SPAN})`);
+const MONTH =
+  "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?";
+/** Words that would change the time, if they were meant as a part of it. */
+const MORE_TIME = lead(
+  [
+    `(?:(?:on|and|or|next|this|every|except|until|from|starting) )*(?:(?:${DAY_NAME})s?|today|tomorrow|tonight|daily|weekly|monthly)`,
+    String.raw`(?:at|on|on the|and|and at|or|to|-|every|until|from|between|starting) \d\S*`,
+    String.raw`(?:(?:on|until) )?(?:${MONTH}) \d\S*|(?:next|every) (?:week|month|year)|and a half`,
+    "(?:in the|at|this) (?:morning|afternoon|evening|night|noon|midnight)|o['’]clock",
+    String.raw`(?:utc|gmt)\S*|[ecmp][sd]t|[ep]t|[ce]es?t|bst|ist|jst|msk`,
+    String.raw`\d+ times|for ${SPAN}|\d\d? ?[ap]m|[*?]`,
+  ].join("|"),
+);
 
-/** Reads `WHEN [END] TEXT`. */
-export function parseSchedule(
-  typed: string,
-  now: Now,
-): { when: When; maxRuns?: number; endAtMs?: number; text: string } {
+interface Parsed {
+  readonly when: When;
+  readonly maxRuns?: number;
+  readonly endAtMs?: number;
+  readonly text: string;
+}
+
+/** Reads `WHEN [END] TEXT`. A text that begins like more of the time is refused, unless a colon sets it apart. */
+export function parseSchedule(typed: string, now: Now): Parsed {
+  const parsed = takeTiming(typed, now);
+  const more = MORE_TIME.exec(parsed.text);
+  if (more && !typed.trim().slice(0, -parsed.text.length).trimEnd().endsWith(":"))
+    throw new ScheduleError(say.schedule.moreTime(more[0].trim()));
+  return parsed;
+}
+
+function takeTiming(typed: string, now: Now): Parsed {
   const [when, rest] = takeWhen(typed.trim(), now);
   if (when.type === "once") return { when, text: rest };
   const [times, span] = [TIMES.exec(rest), FOR.exec(rest)];
@@ -57,7 +84,10 @@ function takeWhen(text: string, now: Now): [When, string] {
   if (quoted) {
     const inside = (quoted[1] ?? "").trim();
     const isWords = /^(in|at|on|every|daily|hourly|today|tomorrow)\b|^\d{4}-|^\d\d?:/i.test(inside);
-    return [isWords ? takeWhen(inside, now)[0] : { type: "cron", line: inside }, after(quoted)];
+    if (!isWords) return [{ type: "cron", line: inside }, after(quoted)];
+    const [when, unread] = takeWhen(inside, now);
+    if (unread !== "") throw new ScheduleError(say.schedule.badTime(inside));
+    return [when, after(quoted)];
   }
   const [cron, daily, every] = [BARE_CRON.exec(text), EVERY_DAY.exec(text), EVERY.exec(text)];
   if (cron) return [{ type: "cron", line: cron.groups?.line ?? "" }, after(cron)];
@@ -79,7 +109,7 @@ function takeWhen(text: string, now: Now): [When, string] {
 function takeMoment(text: string, { nowMs, zone }: Now, isEnd: boolean): [number, string] | undefined {
   const span = IN.exec(text);
   if (span) return [nowMs + spanMs(span.groups?.span), after(span)];
-  const match = AT.exec(text) ?? (isEnd ? DAY_ONLY.exec(text) : null);
+  const match = AT.exec(text.replace(DAY_LAST, "$2 $1")) ?? (isEnd ? DAY_ONLY.exec(text) : null);
   if (!match) return undefined;
   const { date, hour, offset } = match.groups ?? {};
   const wallNowMs = wallOf(nowMs, zone);
@@ -104,7 +134,7 @@ function clockMs(match: RegExpExecArray): number {
   const [hour = 0, minute = 0, second = 0] = [parts.hour, parts.minute, parts.second].map((part) => Number(part ?? 0));
   if (hour > (half ? 12 : 23) || minute > 59 || second > 59)
     throw new ScheduleError(say.schedule.badTime(match[0].trim()));
-  const hours = half ? (hour % 12) + (half.toLowerCase() === "pm" ? 12 : 0) : hour;
+  const hours = half ? (hour % 12) + (/^p/i.test(half) ? 12 : 0) : hour;
   return hours * HOUR_MS + minute * MINUTE_MS + second * 1000;
 }
 
