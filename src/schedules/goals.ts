@@ -1,5 +1,7 @@
 // Work toward a goal is a chain of ordinary tasks: a run, a check of it, and perhaps another run.
 import { say } from "../messages/en.ts";
+import { endTask } from "../scheduler/claims.ts";
+import { getConversation } from "../store/records/conversations.ts";
 import { goalOf, setGoal } from "../store/records/model/goals.ts";
 import { changeSchedule, findSchedules, type Schedule } from "../store/records/schedules.ts";
 import { type Automatic, addTask, openTasks, type Task } from "../store/records/tasks.ts";
@@ -11,7 +13,7 @@ import { recordOutcome } from "./fire.ts";
 import { continuationPrompt } from "./prompts.ts";
 
 const MAX_CONTINUATIONS = 8;
-export const SILENT: Ending = { state: "done", markdown: "" };
+const SILENT: Ending = { state: "done", markdown: "" };
 
 export type Next = "met" | "continue" | "blocked" | "no progress" | "exhausted";
 
@@ -23,19 +25,26 @@ export function decide({ verdict, progress }: Verdict, { continuations = 0, last
   return continuations < MAX_CONTINUATIONS ? "continue" : "exhausted";
 }
 
-/** Queues the next link of the chain, behind whatever the thread has waiting. A thread's goal has one chain. */
+/** Queues the next link of the chain, behind whatever the thread has waiting. */
 export async function queueNext(tx: Tx, task: Task, automatic: Automatic, text = ""): Promise<void> {
   const schedule = await scheduleOf(tx.db, automatic);
-  const isChained = (other: Task): boolean =>
-    other.request.automatic !== undefined && other.request.automatic.scheduleId === undefined;
-  if (!schedule && (await openTasks(tx.db, task.threadId)).some(isChained)) return;
   const { senderName, isOwner, isDirect, model, standing } = task.request;
   const request = { text, attachments: [], senderName, isOwner, isDirect, model, standing, byCommand: true, automatic };
   const last_task_id = await addTask(tx, { ...task, request, fileIds: undefined, answers: undefined });
   if (schedule) await changeSchedule(tx, schedule, { last_task_id });
 }
 
-/** A link steps aside for people's own messages, and ends if its goal is gone. Undefined if it may go ahead. */
+/** A thread's goal has one chain, and a link that waits was planned before the run that has just ended. */
+export async function dropWaitingLinks(tx: Tx, threadId: string): Promise<void> {
+  for (const task of await openTasks(tx.db, threadId)) {
+    const { automatic } = task.request;
+    if (task.state !== "queued" || !automatic || automatic.scheduleId !== undefined) continue;
+    await endTask(tx, task, "cancelled");
+    tx.signal({ type: "cancelled", taskId: task.id });
+  }
+}
+
+/** A link steps aside for people's own messages, and ends if its goal is gone or its thread left. Undefined if it may go ahead. */
 export async function giveWay(
   { store, claim: { task }, atEnd }: Work,
   automatic: Automatic,
@@ -43,8 +52,13 @@ export async function giveWay(
   const isWanted =
     automatic.scheduleId === undefined ? await goalOf(store.db, task.threadId) : await scheduleOf(store.db, automatic);
   if (!isWanted) return SILENT;
+  const { thread_id } = await getConversation(store.db, task.conversationId);
+  if (automatic.scheduleId === undefined && thread_id !== task.threadId)
+    return { state: "done", markdown: say.goal.leftBehind };
   if ((await openTasks(store.db, task.threadId)).every(({ request }) => request.automatic)) return undefined;
-  atEnd.push((tx) => queueNext(tx, task, { ...automatic, step: "check" }));
+  // A run that never happened is no sign that work has stalled.
+  const lastProgress = automatic.step === "check" ? automatic.lastProgress : undefined;
+  atEnd.push((tx) => queueNext(tx, task, { ...automatic, step: "check", lastProgress }));
   return SILENT;
 }
 

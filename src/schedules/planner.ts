@@ -9,7 +9,7 @@ import type { Automatic, Task } from "../store/records/tasks.ts";
 import type { Tx } from "../store/store.ts";
 import type { Ending, Planner, Work } from "../tasks/work.ts";
 import { recordOutcome } from "./fire.ts";
-import { check, giveWay, queueNext, scheduleOf } from "./goals.ts";
+import { check, dropWaitingLinks, giveWay, queueNext, scheduleOf } from "./goals.ts";
 import { SILENCE } from "./prompts.ts";
 import { scheduleTask } from "./tool.ts";
 
@@ -40,8 +40,10 @@ export function createPlanner(offer: Offer): Planner {
 
 async function followInThread(tx: Tx, task: Task, { state }: Ending): Promise<void> {
   const goal = await goalOf(tx.db, task.threadId);
+  if (goal?.person !== task.person || task.request.errand?.type === "compact") return;
+  await dropWaitingLinks(tx, task.threadId);
   // A question says for itself why work has stopped, and its answer brings the next check.
-  if (goal?.person !== task.person || state === "asked" || task.request.errand?.type === "compact") return;
+  if (state === "asked") return;
   if (state === "done") return queueNext(tx, task, { ...task.request.automatic, step: "check" });
   const markdown = say.goal.outcome("blocked", goal.text, { verdict: "run_failed", reason: "" }, 0);
   await addReply(tx, { conversationId: task.conversationId, taskId: task.id }, { markdown });

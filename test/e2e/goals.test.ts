@@ -71,3 +71,25 @@ test("a goal survives a restart", async () => {
   await user.next("Goal met");
   expect(runsOf(model)).toHaveLength(2);
 });
+
+test("a goal that is replaced during its check is worked on no more", async () => {
+  const { telegram, model, user, bridge } = await leadBridge();
+  const replaced = telegram.waitFor(() => user.chat.sent.some((sent) => sent.text.includes("Goal set: new")));
+  model.reply("First.", { text: NOT_YET, wait: replaced }, "Second.", verdict());
+  user.say("/goal old");
+  await model.waitFor((requests) => requests.length === 2);
+  user.say("/goal new");
+  await user.next("Goal met: new");
+  await bridge.settled();
+  expect(runsOf(model)).toHaveLength(2);
+});
+
+test("/new ends the work after the current run, and says so", async () => {
+  const { telegram, model, user, bridge } = await leadBridge();
+  const left = telegram.waitFor(() => user.chat.sent.some((sent) => sent.text.includes("no goal")));
+  model.reply({ text: "First.", wait: left });
+  for (const text of ["/goal finish", "/new", "/goal"]) user.say(text);
+  await user.next("earlier thread's goal");
+  await bridge.settled();
+  expect(model.requests).toHaveLength(1);
+});
