@@ -1,10 +1,11 @@
 import type { Logger } from "pino";
 import { Lanes } from "../shared/lanes.ts";
-import { scheduleFrom } from "../store/records/schedules.ts";
+import { isPassing } from "../store/backend.ts";
+import { findSchedules } from "../store/records/schedules.ts";
 import type { Scope } from "../store/scope.ts";
 import type { Store } from "../store/store.ts";
 import type { Db } from "../store/tables.ts";
-import { type FiringParts, fire } from "./fire.ts";
+import { type FiringParts, fire, pauseBroken } from "./fire.ts";
 
 export interface ClockParts extends FiringParts {
   readonly store: Store;
@@ -21,36 +22,34 @@ export function runClock(parts: ClockParts, until: AbortSignal): { settled(): Pr
   const { store, scope, log } = parts;
   let timer: NodeJS.Timeout | undefined;
 
-  const upcoming = (db: Db, limit: number) =>
-    db
-      .selectFrom("schedules")
-      .innerJoin("conversations", "conversations.id", "schedules.conversation_id")
-      .selectAll("schedules")
-      .where("next_at", "is not", null)
-      .where("channel", "in", [...scope.channels])
-      .where((row) => row.and({ chat: scope.chat }))
-      .orderBy("next_at")
-      .limit(limit);
-
   function sleepUntil(dueMs: number): void {
     const check = (): void => (Date.now() >= dueMs ? lane.wake(undefined) : sleepUntil(dueMs));
     timer = setTimeout(check, Math.min(dueMs - Date.now(), LONGEST_SLEEP_MS)).unref();
   }
 
+  /** A firing that throws is undone alone, and its schedule is paused, so that it holds up no other. */
+  async function fireIfDue(due: { id: number; conversation_id: number }): Promise<void> {
+    try {
+      await store.transact(async (tx) => {
+        const [schedule] = await findSchedules(tx.db, { id: due.id });
+        if (schedule && (schedule.next_at ?? Infinity) <= tx.nowMs) await fire(tx, parts, schedule);
+      });
+    } catch (err) {
+      if (isPassing(err)) throw err;
+      log.error({ err, schedule: due.id }, "paused a schedule that cannot fire");
+      await store.transact((tx) => pauseBroken(tx, due));
+    }
+  }
+
   async function next(): Promise<boolean> {
     if (scope.channels.size === 0) return false;
-    const dueMs = (await upcoming(store.db, 1).executeTakeFirst())?.next_at;
+    const soonest = await upcoming(store.db, scope).execute();
     clearTimeout(timer);
-    if (typeof dueMs !== "number") return false;
-    if (dueMs > Date.now()) {
-      sleepUntil(dueMs);
-      return false;
-    }
-    await store.transact(async (tx) => {
-      const due = await upcoming(tx.db, FIRINGS_PER_COMMIT).where("next_at", "<=", tx.nowMs).execute();
-      for (const row of due) await fire(tx, parts, scheduleFrom(row));
-    });
-    return true;
+    const due = soonest.filter(({ next_at }) => (next_at ?? Infinity) <= Date.now());
+    const firstMs = soonest[0]?.next_at;
+    if (due.length === 0 && typeof firstMs === "number") sleepUntil(firstMs);
+    await Promise.all(due.map(fireIfDue));
+    return due.length > 0;
   }
 
   const lane = new Lanes<undefined>(
@@ -60,4 +59,23 @@ export function runClock(parts: ClockParts, until: AbortSignal): { settled(): Pr
   store.listen(({ type }) => (type === "scheduled" || type === "rescan") && lane.wake(undefined), until);
   until.addEventListener("abort", () => clearTimeout(timer));
   return lane;
+}
+
+/** With a join in place of the subquery, SQLite would read all of a channel's conversations. */
+export function upcoming(db: Db, { channels, chat }: Scope) {
+  return db
+    .selectFrom("schedules")
+    .select(["id", "conversation_id", "next_at"])
+    .where("next_at", "is not", null)
+    .where(
+      ({ selectFrom }) =>
+        selectFrom("conversations")
+          .select("channel")
+          .whereRef("conversations.id", "=", "schedules.conversation_id")
+          .where((conversation) => conversation.and({ chat })),
+      "in",
+      [...channels],
+    )
+    .orderBy("next_at")
+    .limit(FIRINGS_PER_COMMIT);
 }

@@ -64,6 +64,15 @@ export async function fire(tx: Tx, parts: FiringParts, schedule: Schedule): Prom
   }
 }
 
+/** It reads nothing of the plan, which may be what is broken. */
+export async function pauseBroken(
+  tx: Tx,
+  { id, conversation_id }: Pick<Schedule, "id" | "conversation_id">,
+): Promise<void> {
+  await tx.db.updateTable("schedules").set({ state: "paused", next_at: null }).where("id", "=", id).execute();
+  await addReply(tx, { conversationId: conversation_id }, { markdown: say.schedule.broken(id) });
+}
+
 /** Whether the latest firing, with the work toward its goal, is still under way. */
 export async function isRunning({ db }: Tx, { last_task_id }: Schedule): Promise<boolean> {
   const state = last_task_id === null ? undefined : (await findTask(db, last_task_id))?.state;

@@ -2,6 +2,7 @@
 import { say } from "../messages/en.ts";
 import type { Offer } from "../router/turn.ts";
 import { expiring } from "../store/records/expiring.ts";
+import { standingOf } from "../store/records/people.ts";
 import {
   addSchedule,
   changeSchedule,
@@ -78,6 +79,7 @@ export async function act(actor: Actor, action: Action, schedule: Schedule): Pro
   if (action === "delete") {
     await dropSchedule(tx, id);
   } else if (action === "run") {
+    if ((await standingOf(tx.db, schedule.person)) === "revoked") throw new ScheduleError(say.schedule.revoked(id));
     if (await isRunning(tx, schedule)) throw new ScheduleError(say.schedule.stillRunning(id));
     await startFiring(tx, actor, schedule, { isOwner: schedule.person === actor.person && actor.isOwner });
   } else if (state === "ended") {

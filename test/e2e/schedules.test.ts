@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { revoke } from "../../src/intake/pairing.ts";
+import { eraseThread } from "../../src/store/records/erase.ts";
 import { telegramBridge, telegramSetting, tempDir, testBridge } from "../support/bridge.ts";
 import { call, lastText, leadBridge, toolNames } from "../support/lead.ts";
 import { launch, writeConfig } from "../support/program.ts";
@@ -95,8 +96,51 @@ test("a group sees only its own schedules, with buttons for their owners, and a 
     [false, 3],
   ]);
   await bridge.store.transact((tx) => revoke(tx, "telegram:2"));
+  const list = group.sent[2];
+  owner.press(list, "Run 2");
+  await telegram.waitFor(() => list.text.includes("no longer"));
   await at(bridge, "12T13:00");
   expect([...fired(group), ...fired(user.chat)]).toEqual([]);
+});
+
+test("a schedule that cannot fire is paused with a notice, and holds up no other", async () => {
+  const { user, bridge } = await telegramBridge();
+  for (const text of ["broken", "sound"]) user.say(`/schedule daily at 13 ${text}`);
+  await user.next("Schedule 2");
+  await bridge.store.transact(({ db }) => db.updateTable("schedules").set({ plan: "{" }).where("id", "=", 1).execute());
+  await at(bridge, "12T13:00");
+  await user.next("I paused schedule 1");
+  expect(fired(user.chat)).toEqual(["⏰ Reminder: sound"]);
+});
+
+test("no query runs while schedules are idle", async () => {
+  vi.useRealTimers();
+  const { user, bridge } = await telegramBridge();
+  user.say("/schedule in 20m tea");
+  await user.next("Schedule 1");
+  await bridge.settled();
+  vi.useFakeTimers({ toFake: ["Date", "setTimeout", "clearTimeout"] });
+  bridge.store.announce({ type: "scheduled" });
+  await bridge.settled();
+  const connections = vi.spyOn(bridge.store.db.getExecutor(), "provideConnection");
+  await vi.advanceTimersByTimeAsync(19 * 60_000);
+  expect(connections).not.toHaveBeenCalled();
+  await vi.advanceTimersByTimeAsync(60_000);
+  expect(connections).toHaveBeenCalled();
+  await bridge.settled();
+  expect(fired(user.chat)).toEqual(["⏰ Reminder: tea"]);
+});
+
+test("erasing a thread erases the report that a schedule kept from it", async () => {
+  const { user, bridge } = await telegramBridge();
+  user.say("/schedule every 1h /puppet say report");
+  await user.next();
+  await at(bridge, "12T13:00");
+  const { thread_id } = await bridge.store.db.selectFrom("tasks").select("thread_id").executeTakeFirstOrThrow();
+  await bridge.store.transact((tx) => eraseThread(tx, thread_id));
+  expect(await bridge.store.db.selectFrom("schedules").select("last_result").execute()).toEqual([
+    { last_result: null },
+  ]);
 });
 
 test("each mistake gets a message with the fix", async () => {

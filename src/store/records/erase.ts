@@ -12,6 +12,12 @@ export async function eraseThread(tx: Tx, threadId: string): Promise<void> {
   const { db } = tx;
   const taskIds = db.selectFrom("tasks").select("id").where("thread_id", "=", threadId);
   for (const table of OF_TASKS) await db.deleteFrom(table).where("task_id", "in", taskIds).execute();
+  await db
+    .updateTable("schedules")
+    .set({ last_task_id: null, last_result: null })
+    .where("conversation_id", "in", db.selectFrom("threads").select("conversation_id").where("id", "=", threadId))
+    .where("last_task_id", "in", taskIds)
+    .execute();
   for (const table of ["tasks", "steps", "files", "questions", "web_messages"] as const) {
     await db.deleteFrom(table).where("thread_id", "=", threadId).execute();
   }
