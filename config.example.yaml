@@ -44,6 +44,9 @@ channels:
       group_scope: shared # or per_user: each member of a group has a thread of their own
       idle_reset_minutes: 0 # a fresh thread after this long a silence; 0 is never
       users: {} # such as { "123": { assistant_id: pdf-highlight } }
+  # These take the same keys, from owners to session. See docs/slack.md and docs/discord.md.
+  # slack: { bot_token: $SLACK_BOT_TOKEN, app_token: $SLACK_APP_TOKEN }
+  # discord: { bot_token: $DISCORD_BOT_TOKEN, allowed_guilds: [], allowed_roles: [], thread_mode: false }
 
 sandbox:
   isolation: auto # the first of bubblewrap, landlock and node that works here; none turns isolation off
