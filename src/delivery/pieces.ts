@@ -4,7 +4,7 @@ import { parseMarkdown } from "./markdown.ts";
 import { split } from "./split.ts";
 
 /** A longer answer would bury the chat. */
-export const MAX_PIECES = 5;
+const MAX_PIECES = 5;
 
 /** The messages that an answer takes on a channel, up to MAX_PIECES. The same text always splits the same way. */
 export function piecesOf(markdown: string, channel: Channel): { pieces: Root[]; overflows: boolean } {

@@ -11,8 +11,8 @@ import { isFirstIn } from "../store/records/expiring.ts";
 import { findQuestion } from "../store/records/questions.ts";
 import { ANSWER_BUTTONS } from "../tasks/ending.ts";
 import { PAIRING_BUTTONS, pressPairing } from "./pairing.ts";
-import { pressAnswer } from "./press-answer.ts";
-import { pressPermission } from "./press-permission.ts";
+import { pressAnswer } from "./presses/answer.ts";
+import { pressPermission } from "./presses/permission.ts";
 
 /** Hands an admitted event to its command, its button's handler or its thread's queue. */
 export function dispatch(turn: Turn, event: IncomingMessage | IncomingChoice): Promise<void> {

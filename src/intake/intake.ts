@@ -4,8 +4,10 @@ import type { Incoming } from "../contract/incoming.ts";
 import { isPassing } from "../store/backend.ts";
 import { conversationsIn } from "../store/scope.ts";
 import type { Store } from "../store/store.ts";
-import { PASTE_PAUSE_MS } from "./join.ts";
-import { apologize, type Entrance, receive, releaseHeld } from "./receive.ts";
+import type { Entrance } from "./entrance.ts";
+import { PASTE_PAUSE_MS } from "./parts/join.ts";
+import { releaseEach } from "./parts/release.ts";
+import { apologize, receive } from "./receive.ts";
 
 export interface IntakeParts {
   readonly store: Store;
@@ -57,14 +59,11 @@ export class Intake {
   }
 
   #releaseAt(atMs: number, conversationId: number, until: AbortSignal): void {
-    const { store, entrance, log } = this.#parts;
     const release = (): void => {
       if (until.aborted) return;
-      store
-        .insist((tx) => releaseHeld(tx, entrance, conversationId), until)
-        .catch(
-          (err) => until.aborted || log.error({ err, conversation: conversationId }, "could not route held events"),
-        );
+      releaseEach(this.#parts, conversationId, until).catch((err) => {
+        if (!until.aborted) this.#parts.log.error({ err, conversation: conversationId }, "could not route held events");
+      });
     };
     setTimeout(release, Math.min(atMs - Date.now(), PASTE_PAUSE_MS)).unref();
   }

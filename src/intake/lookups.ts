@@ -5,7 +5,7 @@ import { expiring } from "../store/records/expiring.ts";
 import { listPeople } from "../store/records/people.ts";
 import type { Store } from "../store/store.ts";
 import { admit } from "./access.ts";
-import type { Entrance } from "./receive.ts";
+import type { Entrance } from "./entrance.ts";
 
 /** What a channel may look up: the part of its inbox that takes no events. */
 export function lookups(store: Store, entrance: Entrance): Pick<Inbox, "menu" | "complete" | "contacts" | "notes"> {

@@ -1,6 +1,6 @@
 // Joins the parts of an album or of a long paste. Pure decisions.
-import type { IncomingChoice, IncomingMessage } from "../contract/incoming.ts";
-import type { Caller } from "../router/turn.ts";
+import type { IncomingChoice, IncomingMessage } from "../../contract/incoming.ts";
+import type { Caller } from "../../router/turn.ts";
 
 /** An admitted event. */
 export interface Arrival {

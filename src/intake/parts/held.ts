@@ -1,5 +1,5 @@
-import type { Tx } from "../store/store.ts";
-import type { Db } from "../store/tables.ts";
+import type { Tx } from "../../store/store.ts";
+import type { Db } from "../../store/tables.ts";
 import { type Arrival, firstGroup, type Held, joinParts } from "./join.ts";
 
 export async function heldIn(db: Db, conversationId: number): Promise<Held[]> {

@@ -1,6 +1,6 @@
-import { say } from "../messages/en.ts";
-import type { Turn } from "../router/turn.ts";
-import { decidePermission } from "../store/permissions.ts";
+import { say } from "../../messages/en.ts";
+import type { Turn } from "../../router/turn.ts";
+import { decidePermission } from "../../store/permissions.ts";
 
 /** A run is waiting for this press, so it joins no queue. Returns the Markdown that replaces the question. */
 export async function pressPermission({ tx }: Turn, value: string): Promise<string> {

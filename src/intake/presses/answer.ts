@@ -1,8 +1,8 @@
-import { say } from "../messages/en.ts";
-import { enqueue } from "../router/enqueue.ts";
-import type { Turn } from "../router/turn.ts";
-import { findQuestion } from "../store/records/questions.ts";
-import { findTask } from "../store/records/tasks.ts";
+import { say } from "../../messages/en.ts";
+import { enqueue } from "../../router/enqueue.ts";
+import type { Turn } from "../../router/turn.ts";
+import { findQuestion } from "../../store/records/questions.ts";
+import { findTask } from "../../store/records/tasks.ts";
 
 /** A button under a run's question is that question's answer. Returns the Markdown that replaces the question. */
 export async function pressAnswer(turn: Turn, value: string): Promise<string> {

@@ -1,0 +1,54 @@
+import type { Logger } from "pino";
+import { say } from "../../messages/en.ts";
+import { isPassing } from "../../store/backend.ts";
+import { getConversation } from "../../store/records/conversations.ts";
+import { addReply } from "../../store/records/replies.ts";
+import type { Store, Tx } from "../../store/store.ts";
+import { admit } from "../access.ts";
+import { dispatch } from "../dispatch.ts";
+import { type Entrance, turnOf } from "../entrance.ts";
+import { heldIn, takeComplete } from "./held.ts";
+import type { Arrival } from "./join.ts";
+
+/** Routes the conversation's held events, in order, as far as they are complete. */
+export async function releaseHeld(tx: Tx, entrance: Entrance, conversationId: number): Promise<void> {
+  for (;;) {
+    const next = await takeComplete(tx, entrance.channel, conversationId);
+    if (!next) return;
+    await route(tx, entrance, conversationId, next);
+  }
+}
+
+/** The same with a transaction for each, so that one which meets a fault of ours ends in a notice and blocks no other. */
+export async function releaseEach(
+  { store, entrance, log }: { readonly store: Store; readonly entrance: Entrance; readonly log: Logger },
+  conversationId: number,
+  until: AbortSignal,
+): Promise<void> {
+  let next: Arrival | undefined;
+  const releaseNext = async (tx: Tx): Promise<void> => {
+    next = await takeComplete(tx, entrance.channel, conversationId);
+    if (next) await route(tx, entrance, conversationId, next);
+  };
+  do {
+    next = undefined;
+    await store.insist(releaseNext, until).catch((err: unknown) => {
+      const failed = next;
+      if (!failed || until.aborted || isPassing(err)) throw err;
+      log.error({ err, conversation: conversationId }, "could not route a held event");
+      return store.insist((tx) => giveUp(tx, entrance, conversationId, failed), until);
+    });
+  } while (next && !until.aborted);
+}
+
+async function route(tx: Tx, entrance: Entrance, conversationId: number, arrival: Arrival): Promise<void> {
+  if (!arrival.isAddressed || !(await admit(tx, entrance, arrival.event))) return;
+  await dispatch(turnOf(tx, entrance, await getConversation(tx.db, conversationId), arrival), arrival.event);
+}
+
+async function giveUp(tx: Tx, { channel }: Entrance, conversationId: number, failed: Arrival): Promise<void> {
+  // Each part of an album sets a timer, and another may have given it up already.
+  const [first] = await heldIn(tx.db, conversationId);
+  if (first?.event.key !== failed.event.key || !(await takeComplete(tx, channel, conversationId))) return;
+  await addReply(tx, { conversationId }, { markdown: say.command.internalError });
+}
