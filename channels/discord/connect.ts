@@ -99,10 +99,9 @@ export class Connection {
           this.#isContentRefused = true;
           continue;
         }
-        const { message, failure } = classify(error);
-        this.#inbox.status("reconnecting", message);
-        const askedMs = failure.kind === "retry" ? (failure.afterMs ?? 0) : 0;
-        await pause(Math.max(backoffMs(++this.#failures, timing.firstBackoffMs), askedMs), this.#signal);
+        const problem = classify(error);
+        this.#inbox.status("reconnecting", problem.message);
+        await pause(backoffMs(++this.#failures, timing.firstBackoffMs, problem), this.#signal);
       }
     }
   }

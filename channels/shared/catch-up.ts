@@ -4,6 +4,7 @@ import { ChannelError, type Inbox, type Receipt } from "../../src/contract/chann
 import type { Incoming } from "../../src/contract/incoming.ts";
 import { backoffMs, pause } from "./backoff.ts";
 import { Cursors, comparePositions, later } from "./cursors.ts";
+import { isRejection } from "./failures.ts";
 
 const MAX_AGE_MS = 24 * 3600_000;
 const MAX_MISSED_PER_STREAM = 1000;
@@ -214,8 +215,7 @@ export class CatchUp {
   async #backOff(error: unknown, failures: number, warning: string): Promise<void> {
     if (this.#signal.aborted) return;
     this.#log.warn({ err: error }, warning);
-    const askedMs = error instanceof ChannelError && error.failure.kind === "retry" ? error.failure.afterMs : 0;
-    await pause(Math.max(backoffMs(failures, this.#firstBackoffMs), askedMs ?? 0), this.#signal);
+    await pause(backoffMs(failures, this.#firstBackoffMs, error), this.#signal);
   }
 
   async #read(stream: string): Promise<Entry[]> {
@@ -227,7 +227,7 @@ export class CatchUp {
       }
       return entries.toSorted(byPosition);
     } catch (error) {
-      if (!(error instanceof ChannelError) || error.failure.kind !== "rejected") throw error;
+      if (!isRejection(error)) throw error;
       this.#log.debug({ err: error, stream }, "A chat's history cannot be read.");
       return [];
     }

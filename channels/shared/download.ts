@@ -1,7 +1,7 @@
 import { get as getHttp, type IncomingMessage, type OutgoingHttpHeaders } from "node:http";
 import { get as getHttps } from "node:https";
 import { ChannelError, type Failure } from "../../src/contract/channel.ts";
-import { errorCode } from "./network.ts";
+import { errorCode } from "./failures.ts";
 
 const MAX_REDIRECTS = 3;
 const IDLE_MS = 60_000;

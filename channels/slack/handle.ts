@@ -1,4 +1,4 @@
-import { Recent } from "./recent.ts";
+import { Recent } from "../shared/recent.ts";
 
 /** Where someone typed or pressed. The core stores it, so it holds no secret. */
 export interface Handle {

@@ -4,10 +4,10 @@ import { Client } from "./client.ts";
 import { Connection, startLink } from "./connect.ts";
 import { createFiles } from "./files.ts";
 import type { TelegramSettings } from "./platform.ts";
-import { fits } from "./render.ts";
-import { createEdits, sendText } from "./send.ts";
+import { createEdits, sendText } from "./send/messages.ts";
+import { fits } from "./send/render.ts";
+import { showTyping } from "./send/typing.ts";
 import { TIMING, type Timing } from "./timing.ts";
-import { showTyping } from "./typing.ts";
 
 export function createChannel(settings: TelegramSettings, log: Logger, timing: Timing = TIMING): Channel {
   const client = new Client(settings, timing.callDeadlineMs);

@@ -1,7 +1,6 @@
-import { setMaxListeners } from "node:events";
 import { Api, GrammyError, HttpError, type RawApi } from "grammy";
-import { ChannelError } from "../../src/contract/channel.ts";
-import { cancelled, Refusal, unanswered } from "./failures.ts";
+import { withDeadline } from "../shared/attempt.ts";
+import { Refusal, unanswered } from "./failures.ts";
 import type { TelegramSettings } from "./platform.ts";
 
 type Method = keyof RawApi;
@@ -26,35 +25,25 @@ export class Client {
   }
 
   /** Rejects with a ChannelError: a Refusal if Telegram answered. */
-  async call<M extends Method>(
+  call<M extends Method>(
     method: M,
     payload: M extends "getMe" | "getWebhookInfo" ? undefined : Payload<M>,
     signal: AbortSignal,
     deadlineMs = this.deadlineMs,
   ): Promise<Result<M>> {
-    if (signal.aborted) throw new ChannelError("The call to Telegram was cancelled.", { kind: "retry" });
-    // AbortSignal.any would leak on Node 20, where the long-lived signal keeps a record of every call.
-    const attempt = new AbortController();
-    const cancel = (): void => attempt.abort();
-    const timer = setTimeout(() => attempt.abort(`no answer in ${Math.ceil(deadlineMs / 1000)} s`), deadlineMs);
-    // Many calls may share one signal, and each removes its listener.
-    setMaxListeners(0, signal);
-    signal.addEventListener("abort", cancel);
-    try {
-      // grammy types its signal as a polyfill's, and takes the built-in one just as well.
-      const invoke = this.#api[method] as (...args: unknown[]) => Promise<Result<M>>;
-      return await (payload ? invoke(payload, attempt.signal) : invoke(attempt.signal));
-    } catch (error) {
-      // grammy's errors are never kept as a cause: they hold the URL with the token, and the message's text.
-      if (!(error instanceof GrammyError)) {
-        if (signal.aborted) throw cancelled(method);
-        throw unanswered(method, error instanceof HttpError ? error.error : error, attempt.signal.reason);
+    // grammy types its signal as a polyfill's, and takes the built-in one just as well.
+    const invoke = this.#api[method] as (...args: unknown[]) => Promise<Result<M>>;
+    return withDeadline(deadlineMs, signal, async (attempt): Promise<Result<M>> => {
+      try {
+        return await (payload ? invoke(payload, attempt) : invoke(attempt));
+      } catch (error) {
+        // grammy's errors are never kept as a cause: they hold the URL with the token, and the message's text.
+        if (error instanceof GrammyError) {
+          throw new Refusal(method, error.error_code, this.#hideToken(String(error.description)), error.parameters);
+        }
+        throw unanswered(method, error instanceof HttpError ? error.error : error, attempt.reason);
       }
-      throw new Refusal(method, error.error_code, this.#hideToken(String(error.description)), error.parameters);
-    } finally {
-      clearTimeout(timer);
-      signal.removeEventListener("abort", cancel);
-    }
+    });
   }
 
   /** The result holds the token. */

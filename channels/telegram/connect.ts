@@ -5,7 +5,7 @@ import type { Incoming } from "../../src/contract/incoming.ts";
 import { backoffMs, pause } from "../shared/backoff.ts";
 import type { Client } from "./client.ts";
 import { buildMenu, type Menu, publishMenu } from "./menu.ts";
-import { parseUpdate } from "./parse.ts";
+import { parseUpdate } from "./receive/parse.ts";
 import type { Timing } from "./timing.ts";
 
 export const PRIVACY_PROBLEM = "This bot has privacy mode on, so Telegram may keep mentions in groups from it.";
@@ -60,7 +60,8 @@ export class Connection {
       } catch (error) {
         if (signal.aborted) break;
         isConnected = false;
-        await pause(this.#report(error, ++failures, inbox), signal);
+        this.#report(error, inbox);
+        await pause(backoffMs(++failures, this.#timing.firstBackoffMs, error), signal);
       }
     }
     await published;
@@ -109,15 +110,12 @@ export class Connection {
     }
   }
 
-  /** Returns how long to wait before the next poll. */
-  #report(error: unknown, failures: number, inbox: Inbox): number {
-    const waitMs = backoffMs(failures, this.#timing.firstBackoffMs);
+  #report(error: unknown, inbox: Inbox): void {
     if (error instanceof ChannelError) {
       inbox.status("reconnecting", error.message);
-      return Math.max(waitMs, error.failure.kind === "retry" ? (error.failure.afterMs ?? 0) : 0);
+    } else {
+      this.#log.error({ err: error }, "Could not store Telegram's updates.");
+      inbox.status("reconnecting", "Messages cannot be stored, so they wait at Telegram. Check the disk and database.");
     }
-    this.#log.error({ err: error }, "Could not store Telegram's updates.");
-    inbox.status("reconnecting", "Messages cannot be stored, so they wait at Telegram. Check the disk and database.");
-    return waitMs;
   }
 }

@@ -1,6 +1,6 @@
 import type { ResponseParameters } from "grammy/types";
 import { ChannelError, type Failure } from "../../src/contract/channel.ts";
-import { errorCode, neverConnected } from "../shared/network.ts";
+import { errorCode, neverConnected } from "../shared/failures.ts";
 
 /** The calls that make a second message when repeated. */
 const POSTING = new Set(["sendMessage", "sendPhoto", "sendDocument"]);
@@ -48,18 +48,14 @@ function classify(method: string, status: number, said: string, parameters: Resp
   return [`Telegram's server failed (${status ?? "not a Bot API answer"}).`, unknownResult(method)];
 }
 
-/** The error for a call that got no readable answer. `overdue` is set if its deadline ended it. */
-export function unanswered(method: string, error: unknown, overdue: string | undefined): ChannelError {
+/** The error for a call that got no readable answer. `ended` says why this side ended it, if it did. */
+export function unanswered(method: string, error: unknown, ended: string | undefined): ChannelError {
   const code = errorCode(error);
-  const reason = overdue ?? code ?? "not a Bot API answer";
+  const reason = ended ?? code ?? "not a Bot API answer";
   return new ChannelError(
     `Telegram could not be reached (${reason}). If this lasts, check the network and channels.telegram.api_url.`,
     neverConnected(code) ? { kind: "retry" } : unknownResult(method),
   );
-}
-
-export function cancelled(method: string): ChannelError {
-  return new ChannelError("The call to Telegram was cancelled on its way.", unknownResult(method));
 }
 
 function unknownResult(method: string): Failure {

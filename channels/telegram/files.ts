@@ -1,15 +1,15 @@
-import { type FileHandle, open } from "node:fs/promises";
+import { open } from "node:fs/promises";
 import { extname } from "node:path";
 import { InputFile } from "grammy";
 import { type Channel, ChannelError, type Sending } from "../../src/contract/channel.ts";
 import type { Address, Attachment, MessageId } from "../../src/contract/incoming.ts";
 import type { LocalFile } from "../../src/contract/run.ts";
 import { download } from "../shared/download.ts";
-import { errorCode } from "../shared/network.ts";
 import { shortLine } from "../shared/text.ts";
+import { SLOWEST_BYTES_PER_MS, unreadable } from "../shared/upload.ts";
 import type { Client } from "./client.ts";
 import { Refusal } from "./failures.ts";
-import { destination } from "./send.ts";
+import { destination } from "./send/messages.ts";
 
 const MB = 1024 * 1024;
 const HOSTED = { sendMb: 50, downloadMb: 20 };
@@ -18,8 +18,6 @@ const MAX_PHOTO_BYTES = 10 * MB;
 const PHOTO_TYPES = new Set(["image/png", "image/jpeg"]);
 const MAX_STEM_LENGTH = 100;
 const MAX_EXTENSION_LENGTH = 16;
-/** The slowest upload that is waited for: 50 kB a second. */
-const SLOWEST_BYTES_PER_MS = 50;
 
 export function createFiles(client: Client): NonNullable<Channel["files"]> {
   const limits = new URL(client.root).hostname === "api.telegram.org" ? HOSTED : SELF_HOSTED;
@@ -52,22 +50,12 @@ async function upload(
   file: LocalFile,
   call: (input: InputFile) => Promise<{ message_id: number }>,
 ): Promise<MessageId> {
-  const handle = await openFile(file.path);
+  const handle = await open(file.path).catch(unreadable);
   const stream = handle.createReadStream();
   try {
     return String((await call(new InputFile(stream, cleanName(file.name)))).message_id);
   } finally {
     stream.destroy();
-  }
-}
-
-async function openFile(path: string): Promise<FileHandle> {
-  try {
-    return await open(path);
-  } catch (cause) {
-    const code = errorCode(cause);
-    const kind = code === "EMFILE" || code === "ENFILE" ? "retry" : "rejected";
-    throw new ChannelError(`The file to send could not be read (${code}).`, { kind }, { cause });
   }
 }
 

@@ -55,7 +55,7 @@ export async function publishMenu(
         log.warn({ err: error }, "Telegram did not take the command menu. Typed commands still work.");
         return;
       }
-      await pause(error.failure.afterMs ?? backoffMs(failures, firstBackoffMs), signal);
+      await pause(backoffMs(failures, firstBackoffMs, error), signal);
     }
   }
 }

@@ -1,4 +1,3 @@
-import { setMaxListeners } from "node:events";
 import {
   DefaultRestOptions,
   REST,
@@ -7,7 +6,7 @@ import {
   type RequestMethod,
   type RouteLike,
 } from "discord.js";
-import { ChannelError } from "../../../src/contract/channel.ts";
+import { withDeadline } from "../../shared/attempt.ts";
 import type { DiscordSettings } from "../platform.ts";
 import type { Timing } from "../timing.ts";
 import { classify } from "./failures.ts";
@@ -20,9 +19,6 @@ export interface Request extends Pick<RequestData, "body" | "files" | "auth"> {
   /** Repeating it could make a second message. */
   readonly isPosting?: boolean;
 }
-
-/** For a call that others wait on, or that is cheaper to finish than to abort. Its deadline still holds. */
-export const NEVER = new AbortController().signal;
 
 /**
  * The SDK hands its forms to the process's global dispatcher. That belongs to whichever undici loaded first, and Slack's
@@ -62,30 +58,22 @@ export class Api {
   }
 
   /** Rejects with a ChannelError. */
-  async call<T>(method: `${RequestMethod}`, route: RouteLike, request: Request, signal: AbortSignal): Promise<T> {
-    if (signal.aborted) throw new ChannelError("The call to Discord was cancelled.", { kind: "retry" });
+  call<T>(method: `${RequestMethod}`, route: RouteLike, request: Request, signal: AbortSignal): Promise<T> {
     const { query, isPosting, ...data } = request;
     const deadlineMs = data.files ? this.#timing.uploadDeadlineMs : this.#timing.callDeadlineMs;
-    // The SDK never removes its listener, so it gets a signal that lasts for one call.
-    const attempt = new AbortController();
-    const cancel = (): void => attempt.abort("the call was cancelled");
-    const timer = setTimeout(() => attempt.abort(`no answer in ${Math.ceil(deadlineMs / 1000)} s`), deadlineMs);
-    setMaxListeners(0, signal);
-    signal.addEventListener("abort", cancel);
-    try {
-      // The SDK forgets its token after any 401.
-      return (await this.#rest.setToken(this.#token).request({
-        ...data,
-        method: method as RequestMethod,
-        fullRoute: route,
-        query: new URLSearchParams(query),
-        signal: attempt.signal,
-      })) as T;
-    } catch (error) {
-      throw classify(error, { isPosting, ended: attempt.signal.reason });
-    } finally {
-      clearTimeout(timer);
-      signal.removeEventListener("abort", cancel);
-    }
+    return withDeadline(deadlineMs, signal, async (attempt) => {
+      try {
+        // The SDK forgets its token after any 401.
+        return (await this.#rest.setToken(this.#token).request({
+          ...data,
+          method: method as RequestMethod,
+          fullRoute: route,
+          query: new URLSearchParams(query),
+          signal: attempt,
+        })) as T;
+      } catch (error) {
+        throw classify(error, { isPosting, ended: attempt.reason });
+      }
+    });
   }
 }

@@ -1,6 +1,6 @@
 import { DiscordAPIError, HTTPError, RateLimitError, RESTJSONErrorCodes } from "discord.js";
 import { ChannelError, type Failure } from "../../../src/contract/channel.ts";
-import { errorCode, neverConnected } from "../../shared/network.ts";
+import { errorCode, neverConnected } from "../../shared/failures.ts";
 
 export const BAD_TOKEN =
   "Discord refused the bot's token. Reset it on the Bot page of the Developer Portal, " +

@@ -1,7 +1,9 @@
 import { type APIChannel, ChannelType, type Client, RESTJSONErrorCodes, Routes } from "discord.js";
 import type { Address } from "../../../src/contract/incoming.ts";
+import { NEVER } from "../../shared/attempt.ts";
+import { Recent } from "../../shared/recent.ts";
 import { shortLine } from "../../shared/text.ts";
-import { type Api, NEVER } from "./api.ts";
+import type { Api } from "./api.ts";
 import { Refusal, unlessRefused } from "./failures.ts";
 
 const MAX_REMEMBERED = 2000;
@@ -35,10 +37,10 @@ export class Places {
   /** The connected client, whose caches save a request. */
   client: Client | undefined;
   readonly #api: Api;
-  readonly #fetched = new Map<string, Promise<Place | undefined>>();
-  readonly #targets = new Map<string, Promise<string>>();
-  readonly #directChats = new Map<string, Promise<string>>();
-  readonly #plannedNames = new Map<string, string>();
+  readonly #fetched = new Recent<Promise<Place | undefined>>(MAX_REMEMBERED);
+  readonly #targets = new Recent<Promise<string>>(MAX_REMEMBERED);
+  readonly #directChats = new Recent<Promise<string>>(MAX_REMEMBERED);
+  readonly #plannedNames = new Recent<string>(MAX_REMEMBERED);
 
   constructor(api: Api) {
     this.#api = api;
@@ -58,7 +60,7 @@ export class Places {
 
   /** Names the thread that an answer to this message would open. */
   planThread(messageId: string, text: string): void {
-    remember(this.#plannedNames, messageId, shortLine(text, MAX_THREAD_NAME_LENGTH));
+    this.#plannedNames.set(messageId, shortLine(text, MAX_THREAD_NAME_LENGTH));
   }
 
   /** The id of the channel to write in. A topic that is no thread yet becomes one, where the bot may open it. */
@@ -96,19 +98,11 @@ export class Places {
 }
 
 /** Shares a result among all who ask. A failure is forgotten. */
-function once<T>(results: Map<string, Promise<T>>, key: string, make: () => Promise<T>): Promise<T> {
+function once<T>(results: Recent<Promise<T>>, key: string, make: () => Promise<T>): Promise<T> {
   const known = results.get(key);
   if (known) return known;
   const result = make();
-  remember(results, key, result);
+  results.set(key, result);
   result.catch(() => results.delete(key));
   return result;
-}
-
-function remember<T>(map: Map<string, T>, key: string, value: T): void {
-  map.set(key, value);
-  for (const oldest of map.keys()) {
-    if (map.size <= MAX_REMEMBERED) break;
-    map.delete(oldest);
-  }
 }

@@ -46,7 +46,7 @@ export async function registerCommands(
       if (signal.aborted) return;
       log.warn({ err: error }, "Could not register Discord's slash commands. They work when typed after a mention.");
       if (Refusal.is(error)) return;
-      await pause(backoffMs(failures, firstBackoffMs * 10), signal);
+      await pause(backoffMs(failures, firstBackoffMs * 10, error), signal);
     }
   }
 }

@@ -2,6 +2,7 @@ import { type APIMessage, Routes } from "discord.js";
 import { ChannelError } from "../../../src/contract/channel.ts";
 import type { Attachment } from "../../../src/contract/incoming.ts";
 import { download } from "../../shared/download.ts";
+import { isRejection } from "../../shared/failures.ts";
 import type { Api } from "../api/api.ts";
 import type { FileRef } from "./parse.ts";
 
@@ -14,7 +15,7 @@ export async function* downloadFile(api: Api, { ref }: Attachment, signal: Abort
     return yield* download(url, options);
   } catch (error) {
     // A lapsed URL is refused before its first byte.
-    if (!message || !(error instanceof ChannelError) || error.failure.kind !== "rejected") throw error;
+    if (!message || !isRejection(error)) throw error;
   }
   const fresh = await api.call<APIMessage>("GET", Routes.channelMessage(...message), {}, signal);
   const forwarded = fresh.message_snapshots?.flatMap((snapshot) => snapshot.message.attachments) ?? [];

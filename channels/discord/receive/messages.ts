@@ -1,9 +1,10 @@
 import { type APIGuildMember, type APIMessage, type GatewayMessageCreateDispatchData, Routes } from "discord.js";
 import { ChannelError, type Inbox } from "../../../src/contract/channel.ts";
 import type { Address, IncomingMessage, Quote } from "../../../src/contract/incoming.ts";
+import { NEVER } from "../../shared/attempt.ts";
 import type { Entry, History } from "../../shared/catch-up.ts";
 import { comparePositions } from "../../shared/cursors.ts";
-import { type Api, NEVER } from "../api/api.ts";
+import type { Api } from "../api/api.ts";
 import { unlessRefused } from "../api/failures.ts";
 import { idAt } from "../api/ids.ts";
 import type { Place, Places } from "../api/places.ts";

@@ -99,7 +99,11 @@ function parseForward(message: APIMessage): Quote | undefined {
 }
 
 function textOf(message: APIMessage, bot: Bot): string {
-  const text = message.content.replace(/<@([!&]?)(\d+)>( ?)/g, (whole, mark: string, id: string, space: string) => {
+  // A comma or colon after a leading mention is part of the address.
+  const words = message.content.replace(/^\s*<@[!&]?(\d+)>[,:，：]/, (whole, id: string) =>
+    id === bot.id || id === bot.roleId ? "" : whole,
+  );
+  const text = words.replace(/<@([!&]?)(\d+)>( ?)/g, (whole, mark: string, id: string, space: string) => {
     if (id === (mark === "&" ? bot.roleId : bot.id)) return "";
     const user = message.mentions.find((mentioned) => mentioned.id === id);
     return user ? `@${nameOf(user)}${space}` : whole;

@@ -10,7 +10,8 @@ import {
 } from "discord.js";
 import type { Logger } from "pino";
 import type { MessageId } from "../../../src/contract/incoming.ts";
-import { type Api, NEVER } from "../api/api.ts";
+import { NEVER } from "../../shared/attempt.ts";
+import type { Api } from "../api/api.ts";
 import { Refusal } from "../api/failures.ts";
 import { type Payload, plainPayload } from "./payload.ts";
 

@@ -7,10 +7,10 @@ import {
   type RawFile,
   type RESTPostAPIChannelMessageJSONBody,
 } from "discord.js";
-import { ChannelError, type Choice, type Outgoing } from "../../../src/contract/channel.ts";
+import type { Choice, Outgoing } from "../../../src/contract/channel.ts";
 import type { LocalFile } from "../../../src/contract/run.ts";
-import { errorCode } from "../../shared/network.ts";
 import { shortLine, wellFormed } from "../../shared/text.ts";
+import { unreadable } from "../../shared/upload.ts";
 import { render } from "./render.ts";
 
 const BUTTONS_PER_ROW = 5;
@@ -35,12 +35,8 @@ export function textPayload({ body, choices = [] }: Outgoing): Payload {
 
 export async function filePayload(file: LocalFile): Promise<Payload> {
   const name = wellFormed(file.name);
-  try {
-    const files = [{ name, contentType: file.mediaType, data: await readFile(file.path) }];
-    return { body: { attachments: [{ id: "0", filename: name }], allowed_mentions: NO_PINGS }, files };
-  } catch (error) {
-    throw new ChannelError(`The file could not be read (${errorCode(error)}).`, { kind: "rejected" });
-  }
+  const files = [{ name, contentType: file.mediaType, data: await readFile(file.path).catch(unreadable) }];
+  return { body: { attachments: [{ id: "0", filename: name }], allowed_mentions: NO_PINGS }, files };
 }
 
 function rowsOf(choices: readonly Choice[]): APIActionRowComponent<APIButtonComponent>[] {

@@ -1,12 +1,11 @@
 import { Routes } from "discord.js";
-import { ChannelError } from "../../../src/contract/channel.ts";
 import type { Address } from "../../../src/contract/incoming.ts";
 import { pause } from "../../shared/backoff.ts";
+import { keepTyping } from "../../shared/typing.ts";
 import type { Api } from "../api/api.ts";
 import type { Places } from "../api/places.ts";
 import type { Timing } from "../timing.ts";
 
-/** Renews "typing" until aborted, or until Discord refuses it for good. */
 export async function showTyping(
   api: Api,
   places: Places,
@@ -15,14 +14,6 @@ export async function showTyping(
   signal: AbortSignal,
 ): Promise<void> {
   await pause(timing.typingAfterMs, signal);
-  while (!signal.aborted) {
-    let waitMs = timing.typingMs;
-    try {
-      await api.call("POST", Routes.channelTyping(await places.target(to)), {}, signal);
-    } catch (error) {
-      if (!(error instanceof ChannelError) || error.failure.kind !== "retry") return;
-      waitMs = Math.max(waitMs, error.failure.afterMs ?? 0);
-    }
-    await pause(waitMs, signal);
-  }
+  const renew = async (): Promise<void> => api.call("POST", Routes.channelTyping(await places.target(to)), {}, signal);
+  await keepTyping(renew, timing.typingMs, signal);
 }

@@ -1,9 +1,9 @@
-import { setMaxListeners } from "node:events";
 import type { OutgoingHttpHeaders } from "node:http";
 import { text } from "node:stream/consumers";
 import type * as Api from "@slack/web-api";
 import { LogLevel, WebClient } from "@slack/web-api";
 import { ChannelError } from "../../../src/contract/channel.ts";
+import { withDeadline } from "../../shared/attempt.ts";
 import { webUrl } from "../../shared/text.ts";
 import type { SlackSettings } from "../platform.ts";
 import { badStatus, translate, unknownResult, unreachable } from "./failures.ts";
@@ -97,28 +97,18 @@ export class Client {
   }
 
   /** Runs `work` with a signal that also ends at the deadline. */
-  async attempt<T>(
+  attempt<T>(
     method: string,
     signal: AbortSignal,
     work: (attempt: AbortSignal) => Promise<T>,
     deadlineMs = this.deadlineMs,
   ): Promise<T> {
-    if (signal.aborted) throw new ChannelError("The call to Slack was cancelled.", { kind: "retry" });
-    // AbortSignal.any would leak on Node 20, where the long-lived signal keeps a record of every call.
-    const attempt = new AbortController();
-    const cancel = (): void => attempt.abort("the call was cancelled");
-    const timer = setTimeout(() => attempt.abort(`no answer in ${Math.ceil(deadlineMs / 1000)} s`), deadlineMs);
-    setMaxListeners(0, signal);
-    signal.addEventListener("abort", cancel);
-    try {
-      return await work(attempt.signal);
-    } catch (error) {
-      throw attempt.signal.aborted
-        ? unreachable(attempt.signal.reason, unknownResult(method))
-        : translate(method, error);
-    } finally {
-      clearTimeout(timer);
-      signal.removeEventListener("abort", cancel);
-    }
+    return withDeadline(deadlineMs, signal, async (attempt) => {
+      try {
+        return await work(attempt);
+      } catch (error) {
+        throw attempt.aborted ? unreachable(attempt.reason, unknownResult(method)) : translate(method, error);
+      }
+    });
   }
 }

@@ -1,8 +1,8 @@
 import type { Logger } from "pino";
 import type { Sender } from "../../../src/contract/incoming.ts";
-import { Recent } from "../recent.ts";
+import { isRejection } from "../../shared/failures.ts";
+import { Recent } from "../../shared/recent.ts";
 import type { Client } from "./client.ts";
-import { isRejection } from "./failures.ts";
 
 export interface Identity {
   readonly userId: string;

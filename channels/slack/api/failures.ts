@@ -1,6 +1,6 @@
 import { WebAPIHTTPError, WebAPIPlatformError, WebAPIRateLimitedError, WebAPIRequestError } from "@slack/web-api";
 import { ChannelError, type Failure } from "../../../src/contract/channel.ts";
-import { errorCode, neverConnected } from "../../shared/network.ts";
+import { errorCode, neverConnected } from "../../shared/failures.ts";
 
 /** The calls that make a second message when repeated. */
 const POSTING = new Set(["chat.postMessage", "chat.postEphemeral", "files.completeUploadExternal", "response_url"]);
@@ -21,10 +21,6 @@ export class Refusal extends ChannelError {
   static says(error: unknown, ...codes: string[]): boolean {
     return error instanceof Refusal && codes.includes(error.#code);
   }
-}
-
-export function isRejection(error: unknown): error is ChannelError {
-  return error instanceof ChannelError && error.failure.kind === "rejected";
 }
 
 export function scopeFix(scope: string): string {

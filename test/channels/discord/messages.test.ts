@@ -22,6 +22,12 @@ test("a mention of the bot or its role, or a reply to it, addresses it, and othe
   ]);
 });
 
+test("a comma after the mention does not hide a command", async () => {
+  const { fake, inbox, member } = await running();
+  member.say(`${fake.mention}, /new`);
+  expect(await inbox.nextMessage()).toMatchObject({ text: "/new", mentionsBot: true });
+});
+
 test("a file is fetched after its URL has lapsed, and only from Discord", async () => {
   const { fake, channel, inbox, ann } = await running();
   ann.sendDocument({ name: "a.pdf", bytes: Buffer.from("abc") });

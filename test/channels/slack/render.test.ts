@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fits, render } from "../../../channels/slack/out/render.ts";
+import { fits, render } from "../../../channels/slack/send/render.ts";
 import { parseMarkdown } from "../../../src/delivery/markdown.ts";
 import { split } from "../../../src/delivery/split.ts";
 import { show } from "../../fakes/slack/rules.ts";

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import type { PhrasingContent, Root } from "mdast";
 import { expect, test } from "vitest";
-import { withoutEntities } from "../../../channels/telegram/entities.ts";
-import { fits, render } from "../../../channels/telegram/render.ts";
+import { withoutEntities } from "../../../channels/telegram/send/entities.ts";
+import { fits, render } from "../../../channels/telegram/send/render.ts";
 import { parseMarkdown } from "../../../src/delivery/markdown.ts";
 import { checkText, detectEntities } from "../../fakes/telegram/rules.ts";
 

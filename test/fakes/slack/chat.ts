@@ -25,7 +25,7 @@ export interface Message {
 export type Match = string | RegExp | ((sent: Sent) => unknown);
 
 /** What the bot sent in one chat or thread. */
-export class Feed {
+class Feed {
   readonly sent: Sent[] = [];
   readonly waiting = new Waiting(() => `The bot's latest messages here:\n${transcript(this.sent)}`);
   #unread = 0;

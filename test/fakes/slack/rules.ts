@@ -12,7 +12,7 @@ export function refuse(code: string, extra?: object): never {
   throw new ApiError(code, extra);
 }
 
-export interface Button {
+interface Button {
   readonly label: string;
   readonly actionId: string;
   readonly value?: string;

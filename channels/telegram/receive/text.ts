@@ -1,5 +1,5 @@
 import type { Message, MessageEntity } from "grammy/types";
-import { spelledOut } from "../shared/text.ts";
+import { spelledOut } from "../../shared/text.ts";
 
 export interface Bot {
   readonly id: number;

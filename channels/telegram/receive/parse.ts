@@ -1,7 +1,7 @@
 import type { CallbackQuery, Message, Update, User } from "grammy/types";
-import type { Address, Incoming, IncomingChoice, Quote, Sender } from "../../src/contract/incoming.ts";
-import { attachmentsOf, describe } from "./parse-media.ts";
-import { type Bot, readRequest, readText } from "./parse-text.ts";
+import type { Address, Incoming, IncomingChoice, Quote, Sender } from "../../../src/contract/incoming.ts";
+import { attachmentsOf, describe } from "./media.ts";
+import { type Bot, readRequest, readText } from "./text.ts";
 
 /** Apps cut a long paste at a line or word end shortly before 4,096 characters. */
 const NEAR_LIMIT_LENGTH = 3800;

@@ -18,4 +18,8 @@ export class Recent<Value> {
     const [oldest = key] = this.#entries.keys();
     this.#entries.delete(oldest);
   }
+
+  delete(key: string): void {
+    this.#entries.delete(key);
+  }
 }

@@ -1,9 +1,9 @@
 import { EventEmitter, once } from "node:events";
 import { pause } from "../../shared/backoff.ts";
+import { Recent } from "../../shared/recent.ts";
 import type { Client } from "../api/client.ts";
 import { history } from "../api/history.ts";
 import type { MessageEvent, SlackMessage } from "../api/payloads.ts";
-import { Recent } from "../recent.ts";
 
 const MAX_REMEMBERED = 200;
 

@@ -1,5 +1,5 @@
 import type { Message } from "grammy/types";
-import type { Attachment } from "../../src/contract/incoming.ts";
+import type { Attachment } from "../../../src/contract/incoming.ts";
 
 interface TelegramFile {
   readonly file_id: string;

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { Logger } from "pino";
-import { ChannelError } from "../../../src/contract/channel.ts";
 import type { Address, MessageId } from "../../../src/contract/incoming.ts";
+import { askedWaitMs } from "../../shared/failures.ts";
 import type { Client } from "../api/client.ts";
 import { isTs } from "../api/payloads.ts";
 
@@ -32,8 +32,7 @@ export class Reaction {
       await call;
     } catch (error) {
       this.#log.debug({ err: error }, "Could not change a reaction.");
-      const failure = error instanceof ChannelError ? error.failure : undefined;
-      if (failure?.kind === "retry" && failure.afterMs) this.#notBeforeMs = Date.now() + failure.afterMs;
+      this.#notBeforeMs = Math.max(this.#notBeforeMs, Date.now() + askedWaitMs(error));
     }
   }
 }

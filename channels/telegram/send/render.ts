@@ -1,6 +1,6 @@
 import type { Image, Link, List, Nodes, Root } from "mdast";
-import { layOutTable } from "../shared/table.ts";
-import { plainText, spelledOut, webUrl } from "../shared/text.ts";
+import { layOutTable } from "../../shared/table.ts";
+import { plainText, spelledOut, webUrl } from "../../shared/text.ts";
 import { type Formatted, Writer } from "./entities.ts";
 
 export const MAX_TEXT_LENGTH = 4096;

@@ -65,7 +65,7 @@ export class Connection {
       } catch (error) {
         if (!(error instanceof ChannelError)) throw error;
         if (!signal.aborted) inbox.status("reconnecting", error.message);
-        if (error.failure.kind === "retry") waitMs = Math.max(waitMs, error.failure.afterMs ?? 0);
+        waitMs = backoffMs(failures, timing.firstBackoffMs, error);
       }
       await pause(waitMs, signal);
     }

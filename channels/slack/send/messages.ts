@@ -1,8 +1,9 @@
 import { ChannelError, type Outgoing, type Sending } from "../../../src/contract/channel.ts";
 import type { Address, MessageId } from "../../../src/contract/incoming.ts";
+import { isRejection } from "../../shared/failures.ts";
 import type { Client } from "../api/client.ts";
 import type { Directory } from "../api/directory.ts";
-import { isRejection, Refusal } from "../api/failures.ts";
+import { Refusal } from "../api/failures.ts";
 import { type Handle, type ResponseUrls, readHandle } from "../handle.ts";
 import { type Content, post } from "./content.ts";
 import { DraftBudget } from "./draft-budget.ts";

@@ -1,5 +1,5 @@
 import type { MessageEntity } from "grammy/types";
-import { spelledOut, wellFormed } from "../shared/text.ts";
+import { spelledOut, wellFormed } from "../../shared/text.ts";
 
 type Style = "bold" | "italic" | "strikethrough";
 type Kind = { type: "code" | "blockquote" } | { type: "pre"; language?: string } | { type: "text_link"; url: string };

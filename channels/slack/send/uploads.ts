@@ -1,16 +1,13 @@
 import { createHash, randomUUID } from "node:crypto";
-import { type FileHandle, open } from "node:fs/promises";
+import { open } from "node:fs/promises";
 import { ChannelError, type Inbox, type Sending } from "../../../src/contract/channel.ts";
 import type { Address, MessageId } from "../../../src/contract/incoming.ts";
 import type { LocalFile } from "../../../src/contract/run.ts";
-import { errorCode } from "../../shared/network.ts";
 import { wellFormed } from "../../shared/text.ts";
+import { SLOWEST_BYTES_PER_MS, unreadable } from "../../shared/upload.ts";
 import type { Client } from "../api/client.ts";
 import type { Directory } from "../api/directory.ts";
 import { privateHandle } from "./messages.ts";
-
-/** The slowest upload that is waited for: 50 kB a second. */
-const SLOWEST_BYTES_PER_MS = 50;
 
 /** Sends files. One carries no metadata, so its id is noted before it is shared, and a later search can know it. */
 export class Uploads {
@@ -45,7 +42,7 @@ export class Uploads {
 
   /** The SDK's own upload holds the whole file in memory, several times over. */
   async #upload(file: LocalFile, signal: AbortSignal): Promise<string> {
-    const handle = await openFile(file.path);
+    const handle = await open(file.path).catch(unreadable);
     try {
       const filename = wellFormed(file.name).replace(/[\p{Control}\p{Bidi_Control}<>\\/]/gu, "_");
       const slot = await this.#client.call("files.getUploadURLExternal", { filename, length: file.bytes }, signal);
@@ -73,14 +70,4 @@ export class Uploads {
 /** Notes last, so the keys share 4,096 of them. Each matters only until its send is settled. */
 function slotOf(key: string): string {
   return `upload:${createHash("sha256").update(key).digest("hex").slice(0, 3)}`;
-}
-
-async function openFile(path: string): Promise<FileHandle> {
-  try {
-    return await open(path);
-  } catch (cause) {
-    const code = errorCode(cause);
-    const kind = code === "EMFILE" || code === "ENFILE" ? "retry" : "rejected";
-    throw new ChannelError(`The file to send could not be read (${code}).`, { kind }, { cause });
-  }
 }

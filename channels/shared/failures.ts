@@ -1,3 +1,5 @@
+import { ChannelError } from "../../src/contract/channel.ts";
+
 const BEFORE_REQUEST = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH)$|CERT|^UNABLE_TO_VERIFY/;
 
 /** The system's code for a failure, such as `ECONNRESET`. The rest of such an error may hold a URL with a token. */
@@ -9,4 +11,13 @@ export function errorCode(error: unknown): string | undefined {
 /** Whether the code means that no connection was made, so the server cannot have acted. */
 export function neverConnected(code: string | undefined): boolean {
   return code !== undefined && BEFORE_REQUEST.test(code);
+}
+
+export function isRejection(error: unknown): error is ChannelError {
+  return error instanceof ChannelError && error.failure.kind === "rejected";
+}
+
+/** How long the platform asked the bot to wait, or 0. */
+export function askedWaitMs(error: unknown): number {
+  return error instanceof ChannelError && error.failure.kind === "retry" ? (error.failure.afterMs ?? 0) : 0;
 }

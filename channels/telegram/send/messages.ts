@@ -1,10 +1,10 @@
 import type { InlineKeyboardMarkup } from "grammy/types";
-import type { Channel, Choice, Outgoing, Sending } from "../../src/contract/channel.ts";
-import type { Address, MessageId } from "../../src/contract/incoming.ts";
-import { shortLine } from "../shared/text.ts";
-import type { Client, Payload } from "./client.ts";
+import type { Channel, Choice, Outgoing, Sending } from "../../../src/contract/channel.ts";
+import type { Address, MessageId } from "../../../src/contract/incoming.ts";
+import { shortLine } from "../../shared/text.ts";
+import type { Client, Payload } from "../client.ts";
+import { Refusal } from "../failures.ts";
 import { withoutEntities } from "./entities.ts";
-import { Refusal } from "./failures.ts";
 import { MAX_TEXT_LENGTH, render } from "./render.ts";
 
 const MAX_LABEL_LENGTH = 64;

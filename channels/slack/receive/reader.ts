@@ -12,7 +12,7 @@ import { history } from "../api/history.ts";
 import { isDirectChat, type Press, type SlackFile, type SlackMessage, type SlashCommand } from "../api/payloads.ts";
 import { type ResponseUrls, writeHandle } from "../handle.ts";
 import { UMBRELLA } from "../manifest.ts";
-import { topicOfButton } from "../out/content.ts";
+import { topicOfButton } from "../send/content.ts";
 import { decode, mentionedUsers, unescapeText, withoutMention } from "./text.ts";
 
 /** What people write. The other subtypes are edits, deletions and notices. */
