@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import type { AgentFile, AgentInput, AgentOutput } from "../../src/contract/agent.ts";
 import { escapeMarkdown } from "../shared/markdown.ts";
-import { damaged, LOCKED, withPdf } from "../shared/pdf/document.ts";
+import { LOCKED, withPdf } from "../shared/pdf/document.ts";
 import { Failure } from "../shared/protocol.ts";
 import { highlightFile } from "./highlight-file.ts";
 import { LIMITS } from "./limits.ts";
@@ -34,7 +34,7 @@ export function run(input: AgentInput): AgentOutput {
     const deadlineMs = performance.now() + (endMs - performance.now()) / (files.length - index);
     const search = { fileName: file.name, keywords, match, deadlineMs };
     const outputPath = join(input.output_dir, nameOutput(file.name, usedNames));
-    return attempt(file, () => withPdf(file, password, (pdf) => highlightFile(file, pdf, search, outputPath)));
+    return attempt(() => withPdf(file, password, (pdf) => highlightFile(file, pdf, search, outputPath)));
   });
 
   if (results.some((result) => !(result instanceof Failure))) return succeed(files, keywords, results);
@@ -63,7 +63,7 @@ function readRequest({ text, state, keywords, password }: AgentInput): { keyword
 
 /** Nobody is asked for words only to hear that the file cannot be opened. */
 function askForKeywords(files: readonly AgentFile[]): AgentOutput {
-  const results = files.map((file) => attempt(file, () => withPdf(file, "", () => file)));
+  const results = files.map((file) => attempt(() => withPdf(file, "", () => file)));
   const usable = files.filter((file, index) => results[index] === file || isLocked(results[index]));
   if (usable.length === 0) throw combine(results);
   const question = `Which words should I highlight in ${listNames(usable)}? Separate them with commas: \`${EXAMPLE}\``;
@@ -95,13 +95,11 @@ function succeed(
   return { status: "success", data: { text: parts.join("\n\n"), keywords: totals, files: perFile } };
 }
 
-function attempt<T>(file: AgentFile, work: () => T): T | Failure {
+function attempt<T>(work: () => T): T | Failure {
   try {
     return work();
   } catch (error) {
     if (error instanceof Failure) return error;
-    // PDFium stops itself on some malformed files, which the wasm engine reports as a trap.
-    if (error instanceof Error && error.name === "RuntimeError") return damaged(file);
     throw error;
   }
 }

@@ -2,7 +2,7 @@
 import type { AgentFile } from "../../../src/contract/agent.ts";
 import { formatCount } from "../../shared/count.ts";
 import { stopAfter } from "../../shared/deadline.ts";
-import { damaged, LOCKED, type Pdf, withPage, withPdf } from "../../shared/pdf/document.ts";
+import { LOCKED, type Pdf, withPage, withPdf } from "../../shared/pdf/document.ts";
 import { addFieldValues, withForm } from "../../shared/pdf/fields.ts";
 import { readGlyphs } from "../../shared/pdf/glyphs.ts";
 import { findReadings } from "../../shared/pdf/layout.ts";
@@ -52,9 +52,7 @@ function readPages(file: AgentFile): Page[] {
       return pages;
     });
   } catch (error) {
-    if (error instanceof Failure && error.code === LOCKED) throw lockedFile(file);
-    // PDFium stops itself on some malformed files, which the wasm engine reports as a trap.
-    throw error instanceof Error && error.name === "RuntimeError" ? damaged(file) : error;
+    throw error instanceof Failure && error.code === LOCKED ? lockedFile(file) : error;
   }
 }
 

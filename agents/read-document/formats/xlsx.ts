@@ -2,6 +2,7 @@ import readWorkbook from "read-excel-file/universal";
 import type { AgentFile } from "../../../src/contract/agent.ts";
 import { formatCount } from "../../shared/count.ts";
 import { Failure } from "../../shared/protocol.ts";
+import { dayZeroMsOf } from "../../shared/workbook.ts";
 import { type Parts, repack } from "../../shared/zip.ts";
 import type { Converted } from "../document.ts";
 import { formatTable } from "../table.ts";
@@ -30,8 +31,7 @@ export async function readXlsx({ name }: AgentFile, parts: Parts): Promise<Conve
       `${name} spans more than ${limit}. Split it, or delete stray cells far from the rest.`,
     );
   }
-  const countsFrom1904 = /\bdate1904="(1|true)"/.test(String(parts["xl/workbook.xml"]));
-  const dayZeroMs = countsFrom1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30);
+  const dayZeroMs = dayZeroMsOf(String(parts["xl/workbook.xml"]));
   const sheets = await readWorkbook(new Blob([repack(prepared)]));
   // A sheet that is one chart has no `data`.
   const sections = sheets.map(({ sheet, data = [] }) => {

@@ -20,6 +20,15 @@ const HEADER_BYTES = 1024;
 
 /** Lends `use` the open document. Throws a Failure that names the file and what is wrong with it. */
 export function withPdf<T>(file: AgentFile, password: string, use: (pdf: Pdf) => T): T {
+  try {
+    return withLoaded(file, password, use);
+  } catch (error) {
+    // PDFium stops itself on some malformed files, which the wasm engine reports as a trap.
+    throw error instanceof Error && error.name === "RuntimeError" ? damaged(file) : error;
+  }
+}
+
+function withLoaded<T>(file: AgentFile, password: string, use: (pdf: Pdf) => T): T {
   const { size } = statSync(file.path);
   if (size === 0) throw new Failure("empty_file", `${file.name} is empty. Send it again.`);
   const pointer = allocate(size);

@@ -2,7 +2,7 @@
 // great-circle distance becomes the chord that spans it.
 import { PointTree } from "./point-tree.ts";
 
-export const EARTH_RADIUS_M = 6_371_008.8;
+const EARTH_RADIUS_M = 6_371_008.8;
 export const RADIANS = Math.PI / 180;
 
 export interface Places {

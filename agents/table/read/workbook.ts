@@ -1,5 +1,7 @@
 // The parts of a workbook that give a sheet's cells their meaning.
+
 import { posix } from "node:path";
+import { dayZeroMsOf } from "../../shared/workbook.ts";
 import type { Archive } from "../../shared/zip.ts";
 import { tooLarge } from "./source.ts";
 import { attribute, joinRuns, listTags, splitAfter } from "./xml.ts";
@@ -34,7 +36,7 @@ export async function readWorkbook(archive: Archive, fileName: string): Promise<
         name: attribute(tag, "name"),
         path: pathOf(links.find((link) => attribute(link, "Id") === attribute(tag, "id"))),
       })),
-    dayZeroMs: /\bdate1904="(1|true)"/.test(book) ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30),
+    dayZeroMs: dayZeroMsOf(book),
     styles: readStyles(await readPart(partOf("/styles"))),
     sharedString: await readStrings(archive, partOf("/sharedStrings"), fileName),
   };

@@ -1,7 +1,7 @@
 // Seeded tables, for the tests, the benchmark and the pictures in the docs.
 
 /** Park and Miller's generator, from 0 to 1. */
-export function seeded(seed: number) {
+function seeded(seed: number) {
   let state = seed;
   return () => {
     state = (state * 48_271) % 2_147_483_647;
