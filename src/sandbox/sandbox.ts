@@ -137,7 +137,7 @@ export function createSandbox(options: SandboxOptions): Sandbox {
     return {
       ...started,
       async run(task) {
-        const { person = job.cwd ?? "", signal } = task;
+        const { person = "", signal } = task;
         // A wait that is given up leaves an aborted signal, which ends the job.
         endTurn ??= await takeTurn({ person, signal }, job.limits.memoryMb);
         return started.run(task).finally(endTurn);

@@ -11,7 +11,7 @@ import { fingerprintLinked } from "./outputs.ts";
 import { prepareFolders } from "./prepare.ts";
 import type { WorkspaceOptions } from "./workspace.ts";
 
-type FolderOptions = Omit<WorkspaceOptions, "readDocument">;
+type FolderOptions = Omit<WorkspaceOptions, "readDocument" | "person">;
 
 /** So that empty files fill the limit too. */
 const MIN_ENTRY_BYTES = 4096;

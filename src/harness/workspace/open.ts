@@ -34,7 +34,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   return {
     paths,
     tools: [
-      bash(createShell(folders), options.network),
+      bash(createShell(folders, options.person), options.network),
       readFile({ folders, staging }),
       ...[writeFile, strReplace, ls, ...(options.canSeeImages ? [viewImage] : []), presentFiles].map((tool) =>
         tool(folders),

@@ -2,7 +2,7 @@ import { mkdir, realpath, rm, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { ToolError } from "../../contract/tool.ts";
 import { SKILL_GROUPS } from "../../registry/skills/skill-file.ts";
-import { type Ending, type Folder, SandboxError, type StopReason } from "../../sandbox/job.ts";
+import { type Ending, type Folder, type Job, SandboxError, type StopReason } from "../../sandbox/job.ts";
 import { MAX_FILE_MB, MAX_STDOUT_MB, MAX_THREADS } from "../../sandbox/limits.ts";
 import { realPaths } from "../../sandbox/paths.ts";
 import { createQueue } from "../../shared/queue.ts";
@@ -22,7 +22,7 @@ const SCRIPT = [
   "exit $PIPESTATUS",
 ].join("; ");
 
-export function createShell(folders: Folders): Shell {
+export function createShell(folders: Folders, person: string): Shell {
   const { sandbox, threadDir, skills, limits, network, maxBytes } = folders.options;
   let shown: Promise<{ cwd: string; folders: Folder[] }> | undefined;
 
@@ -75,22 +75,22 @@ export function createShell(folders: Folders): Shell {
     shown ??= show();
     const place = await shown;
     const usedBytes = await folders.usedBytes();
-    const job = await sandbox
-      .start({
-        ...place,
-        command: ["bash", "--norc", "-c", SCRIPT],
-        links: Object.fromEntries(SKILL_GROUPS.map((group) => [join(SKILLS_MOUNT, group), "."])),
-        // In a full thread, a command can still read and delete.
-        limits: { ...limits, fileBytes: Math.max(0, maxBytes - usedBytes) },
-        fillsDisk: async () => (await folders.usedBytes()) > Math.max(maxBytes, usedBytes),
-        network,
-        builtIn: false,
-      })
-      .catch((error: unknown) => {
-        throw error instanceof SandboxError
-          ? new ToolError(`bash cannot run. ${error.message}`, { cause: error })
-          : error;
-      });
+    const wanted: Job = {
+      ...place,
+      command: ["bash", "--norc", "-c", SCRIPT],
+      links: Object.fromEntries(SKILL_GROUPS.map((group) => [join(SKILLS_MOUNT, group), "."])),
+      // In a full thread, a command can still read and delete.
+      limits: { ...limits, fileBytes: Math.max(0, maxBytes - usedBytes) },
+      fillsDisk: async () => (await folders.usedBytes()) > Math.max(maxBytes, usedBytes),
+      network,
+      builtIn: false,
+    };
+    const job = await sandbox.start(wanted, { person, signal }).catch((error: unknown) => {
+      signal.throwIfAborted();
+      throw error instanceof SandboxError
+        ? new ToolError(`bash cannot run. ${error.message}`, { cause: error })
+        : error;
+    });
     const ending = await job
       .run({ stdin: localizeCommand(command, folders.layout), signal })
       .finally(() => job.release().then(() => restoreFolders(folders.layout)));

@@ -7,6 +7,8 @@ export interface WorkspaceOptions {
   readonly sandbox: Sandbox;
   /** It need not exist. One workspace at a time may be open on it. */
   readonly threadDir: string;
+  /** Whose turn at the sandbox a `bash` call takes. */
+  readonly person: string;
   readonly skills: readonly Skill[];
   /** For each `bash` call. */
   readonly limits: Limits;

@@ -40,6 +40,7 @@ export async function runLlm(
   const workspace = await openWorkspace({
     sandbox,
     threadDir: join(session.store.dir, threadPath(session.threadId)),
+    person: session.person,
     skills: skillsOf(agent, registry.skills()),
     limits: { timeoutSeconds: config.sandbox.timeout_seconds, memoryMb: config.sandbox.memory_mb },
     network: config.sandbox.network,

@@ -8,7 +8,7 @@ import { killGroup, killTree, killUsersOf } from "./tree.ts";
 interface Task {
   readonly stdin: string;
   readonly signal?: AbortSignal;
-  /** Whose turn it takes. By default, the jobs that share a `cwd` count as one person's. */
+  /** Whose turn it takes, unless it took one to start. Left out, it is the bridge's own. */
   readonly person?: string;
   /** Gets each line of stderr, cut to a few thousand characters. Returning true keeps it out of the ending. */
   onStderrLine?(line: string): boolean;

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { createSandbox } from "../../../src/sandbox/sandbox.ts";
 import { tempDir } from "../../sandbox/machine.ts";
 import { openIn, put } from "./rig.ts";
 
@@ -168,4 +169,18 @@ test("long text goes to a file, and its ends come back even when the thread is f
   expect(short).toMatch(/^start(😀)+\n\[.*\]\n(😀)+end$/u);
   expect(readFileSync(/is in (.*)\.\]/.exec(short)[1], "utf8")).toBe(text);
   expect(await workspace.shorten(text)).toMatch(/could not be saved.*end$/s);
+});
+
+test("bash waits for its person's turn at the sandbox, whatever the thread, and a stop ends the wait", async () => {
+  const capacity = { jobs: 2, memoryMb: 4096 };
+  const sandbox = createSandbox({ isolation: "none", scratchDir: tempDir(), hidden: [], capacity, log: { warn() {} } });
+  const [ann, bob] = [await open({}, { sandbox, person: "t:ann" }), await open({}, { sandbox, person: "t:bob" })];
+  const endTurn = await sandbox.takeTurn({ person: "t:ann" }, 1);
+  const stop = new AbortController();
+  const stopped = ann.bash("touch early", stop.signal).catch((reason) => reason);
+  expect(await bob.bash("sleep 0.5; echo ran")).toBe("ran");
+  stop.abort("cancelled");
+  expect(await stopped).toBe("cancelled");
+  endTurn();
+  expect(await ann.bash("ls")).toBe("(no output)");
 });

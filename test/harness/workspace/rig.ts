@@ -16,6 +16,7 @@ export async function openIn(dir, isolation, options = {}) {
   const workspace = await openWorkspace({
     sandbox,
     threadDir,
+    person: "t:1",
     skills: createSkills({ skillDirs: [join(dir, "my-skills")], cacheDir: join(state, "skills"), log }).all(),
     limits: { timeoutSeconds: 20, memoryMb: 256 },
     maxBytes: 512 * 1024 * 1024,
