@@ -1,12 +1,13 @@
+import { realpath } from "node:fs/promises";
 import { join } from "node:path";
 import { ToolError } from "../../contract/tool.ts";
-import type { Level } from "../../sandbox/job.ts";
+import type { Folder, Level } from "../../sandbox/job.ts";
 import { MB } from "../../sandbox/limits.ts";
 import { isWithin, realPaths } from "../../sandbox/paths.ts";
 import { hasMounts } from "../../sandbox/start.ts";
 import { createQueue } from "../../shared/queue.ts";
 import { walk } from "./beneath.ts";
-import { AREAS, createLayout, type Layout, type Place } from "./layout.ts";
+import { AREAS, createLayout, DATA_MOUNT, type Layout, type Place } from "./layout.ts";
 import { fingerprintLinked } from "./outputs.ts";
 import { prepareFolders } from "./prepare.ts";
 import type { WorkspaceOptions } from "./workspace.ts";
@@ -47,6 +48,18 @@ export class Folders {
     return this.#prepared;
   }
 
+  /** The thread's real folder, and the three in it as a job is given them. */
+  async forJob(): Promise<{ dir: string; own: Folder[] }> {
+    await this.ready();
+    const dir = await realpath(this.options.threadDir);
+    const own = AREAS.map((area) => ({
+      path: join(dir, area),
+      at: join(DATA_MOUNT, area),
+      writable: area !== "uploads",
+    }));
+    return { dir, own };
+  }
+
   async readable(path: string): Promise<Place> {
     const place = this.layout.locate(path);
     if (place.area !== "skills") await this.ready();
@@ -71,13 +84,7 @@ export class Folders {
 
   async usedBytes(): Promise<number> {
     let bytes = 0;
-    for (const area of AREAS) {
-      try {
-        for await (const { stats } of walk(this.layout.at(area))) bytes += Math.max(stats.size, MIN_ENTRY_BYTES);
-      } catch {
-        // A job has locked this folder.
-      }
-    }
+    for (const area of AREAS) bytes += await bytesIn(this.layout.at(area));
     return bytes;
   }
 
@@ -89,4 +96,15 @@ export class Folders {
     const limitMb = Number((this.options.maxBytes / MB).toPrecision(6));
     return `This thread's files may take at most ${limitMb} MB. Delete some, or ask the user to start a new thread.`;
   }
+}
+
+/** What a folder counts for against a thread's limit. */
+export async function bytesIn(place: Omit<Place, "area">): Promise<number> {
+  let bytes = 0;
+  try {
+    for await (const { stats } of walk(place)) bytes += Math.max(stats.size, MIN_ENTRY_BYTES);
+  } catch {
+    // A job has locked or removed it.
+  }
+  return bytes;
 }

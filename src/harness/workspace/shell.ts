@@ -1,4 +1,4 @@
-import { mkdir, realpath, rm, symlink } from "node:fs/promises";
+import { mkdir, rm, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { ToolError } from "../../contract/tool.ts";
 import { SKILL_GROUPS } from "../../registry/skills/skill-file.ts";
@@ -7,7 +7,7 @@ import { MAX_FILE_MB, MAX_STDOUT_MB, MAX_THREADS } from "../../sandbox/limits.ts
 import { realPaths } from "../../sandbox/paths.ts";
 import { createQueue } from "../../shared/queue.ts";
 import type { Folders } from "./folders.ts";
-import { AREAS, DATA_MOUNT, type Layout, SKILLS_MOUNT } from "./layout.ts";
+import { type Layout, SKILLS_MOUNT } from "./layout.ts";
 import { restoreFolders } from "./prepare.ts";
 
 /** Runs a command in the thread's sandbox, and gives its output and how it ended. */
@@ -23,17 +23,11 @@ const SCRIPT = [
 ].join("; ");
 
 export function createShell(folders: Folders, person: string): Shell {
-  const { sandbox, threadDir, skills, limits, network, maxBytes } = folders.options;
+  const { sandbox, skills, limits, network, maxBytes } = folders.options;
   let shown: Promise<{ cwd: string; folders: Folder[] }> | undefined;
 
   async function show(): Promise<{ cwd: string; folders: Folder[] }> {
-    await folders.ready();
-    const dir = await realpath(threadDir);
-    const own = AREAS.map((area) => ({
-      path: join(dir, area),
-      at: join(DATA_MOUNT, area),
-      writable: area !== "uploads",
-    }));
+    const { dir, own } = await folders.forJob();
     // A skill's folder may have gone since it was loaded.
     const given = skills.flatMap(({ name, dir }) =>
       realPaths([dir]).map((path) => ({ path, at: join(SKILLS_MOUNT, name) })),

@@ -2,9 +2,7 @@
 import { chmod, lstat, mkdir, readFile, realpath, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
-import { walk } from "../../harness/workspace/beneath.ts";
-import type { Folders } from "../../harness/workspace/folders.ts";
-import { AREAS, DATA_MOUNT } from "../../harness/workspace/layout.ts";
+import { bytesIn, type Folders } from "../../harness/workspace/folders.ts";
 import type { Job } from "../../sandbox/job.ts";
 
 /** What the next task needs to go on with a session. */
@@ -12,7 +10,6 @@ type Bookmark = z.output<typeof bookmark>;
 
 const bookmark = z.object({ sessionId: z.string(), lastRunId: z.string() });
 const HOME_MOUNT = "/home/agent";
-const MIN_ENTRY_BYTES = 4096;
 
 /** It lies beside the thread's three folders, so no other agent sees it, and it is erased with the thread. */
 function ownDir({ options }: Folders, agent: string): string {
@@ -24,7 +21,7 @@ export async function showFolders(
   folders: Folders,
   agent: string,
 ): Promise<Pick<Job, "folders" | "home" | "fillsDisk">> {
-  await folders.ready();
+  const { own } = await folders.forJob();
   await mkdir(ownDir(folders, agent), { recursive: true });
   const home = join(await realpath(ownDir(folders, agent)), "home");
   // Where it is not a mount, the agent may have put a link in its place.
@@ -32,24 +29,8 @@ export async function showFolders(
   await mkdir(home, { recursive: true });
   await chmod(home, 0o770);
 
-  async function usedBytes(): Promise<number> {
-    let bytes = await folders.usedBytes();
-    try {
-      for await (const { stats } of walk({ root: home, parts: [], shown: HOME_MOUNT })) {
-        bytes += Math.max(stats.size, MIN_ENTRY_BYTES);
-      }
-    } catch {
-      // The agent has locked or removed its home.
-    }
-    return bytes;
-  }
-
-  const dir = await realpath(folders.options.threadDir);
-  const own = AREAS.map((area) => ({
-    path: join(dir, area),
-    at: join(DATA_MOUNT, area),
-    writable: area !== "uploads",
-  }));
+  const usedBytes = async (): Promise<number> =>
+    (await folders.usedBytes()) + (await bytesIn({ root: home, parts: [], shown: HOME_MOUNT }));
   const maxBytes = Math.max(folders.options.maxBytes, await usedBytes());
   return {
     folders: [...own, { path: home, at: HOME_MOUNT, writable: true }],
