@@ -13,10 +13,10 @@ import { audited } from "./audit.ts";
 import type { RunAgent, RunnerContext } from "./context.ts";
 import type { FileLimits } from "./deerflow/files.ts";
 import { faultInFields } from "./fields.ts";
-import { withoutSecrets } from "./hide.ts";
 import type { LlmRunner } from "./llm/runner.ts";
 import { runPipeline } from "./pipeline/run-pipeline.ts";
 import { runProcess } from "./process/run-process.ts";
+import { withoutSecrets } from "./without-secrets.ts";
 
 interface RunnerOptions {
   readonly sandbox: Sandbox;

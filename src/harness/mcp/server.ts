@@ -3,6 +3,7 @@ import type { Logger } from "pino";
 import type { McpServerConfig } from "../../config/mcp.ts";
 import { secretsOfServer } from "../../config/secrets.ts";
 import { type Tool, ToolError, type ToolResult } from "../../contract/tool.ts";
+import { hide } from "../../shared/hide.ts";
 import type { Connection, ListedTool } from "./connection.ts";
 import { toolName } from "./names.ts";
 import { Tokens } from "./oauth.ts";
@@ -149,7 +150,6 @@ export class McpServer {
 
   /** A server may quote what it was given. */
   #scrub(text: string): string {
-    const secrets = [...this.#secrets, ...(this.#tokens?.secrets ?? [])].sort((a, b) => b.length - a.length);
-    return secrets.reduce((rest, secret) => rest.replaceAll(secret, "[secret]"), text);
+    return hide(text, [...this.#secrets, ...(this.#tokens?.secrets ?? [])]);
   }
 }

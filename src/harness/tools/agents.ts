@@ -1,6 +1,7 @@
 import type { LocalFile, RunOutcome, RunRequest } from "../../contract/run.ts";
 import { type Tool, ToolError } from "../../contract/tool.ts";
 import type { Agent } from "../../registry/agent.ts";
+import { hide } from "../../shared/hide.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 export interface Caller {
@@ -15,8 +16,6 @@ export interface Caller {
 }
 
 const MAX_FILES = 20;
-/** Hiding anything shorter would garble the result, and give the secret away by the gaps. */
-const MIN_SECRET_CHARS = 4;
 
 /** An agent as a tool, under its own name. Its files go to `outputs`, and its questions to the person. */
 export function agentTool(agent: Agent, { workspace, call, usualFiles }: Caller): Tool {
@@ -42,30 +41,24 @@ export function agentTool(agent: Agent, { workspace, call, usualFiles }: Caller)
       const files =
         paths.length > 0 ? await Promise.all(paths.map((path) => workspace.stage(path))) : await usualFiles(agent);
       const asked = answer?.state as { state: unknown; secret?: boolean } | undefined;
-      const hide = (said: string): string => (asked?.secret && answer ? withoutSecret(said, answer.text) : said);
+      // An agent may repeat the secret that it was given.
+      const secrets = asked?.secret && answer ? [answer.text.trim()] : [];
       const { result, files: made } = await call(
         agent,
         { text: answer?.text ?? text, fields, files, state: asked?.state },
         signal,
       );
-      if (result.status === "failed") throw new ToolError(hide(`${result.error}: ${result.detail}`));
+      if (result.status === "failed") throw new ToolError(hide(`${result.error}: ${result.detail}`, secrets));
       const saved = [];
       for (const file of made) saved.push(await workspace.addOutput(file));
       if (result.status === "needs_input") {
         const { question, secret, state } = result;
-        return { ask: { question: hide(question), secret, state: { state, secret } } };
+        return { ask: { question: hide(question, secrets), secret, state: { state, secret } } };
       }
       const sending = saved.length > 0 ? `\nThese files will be sent to the chat: ${JSON.stringify(saved)}` : "";
-      return hide(JSON.stringify(result.data ?? null) + sending);
+      return hide(JSON.stringify(result.data ?? null) + sending, secrets);
     },
   };
-}
-
-/** An agent may repeat the secret that it was given, as it is or inside JSON. */
-function withoutSecret(text: string, typed: string): string {
-  const secret = typed.trim();
-  if (secret.length < MIN_SECRET_CHARS) return text;
-  return text.replaceAll(JSON.stringify(secret).slice(1, -1), "[secret]").replaceAll(secret, "[secret]");
 }
 
 /** Providers take only ASCII names. */

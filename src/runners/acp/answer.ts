@@ -1,7 +1,7 @@
 import type { ContentBlock, SessionUpdate, ToolCallUpdate } from "@agentclientprotocol/sdk";
 import type { RunContext } from "../../contract/run.ts";
 import { clip } from "../../messages/format.ts";
-import { hide } from "../hide.ts";
+import { hide, safeLength } from "../../shared/hide.ts";
 
 /** A tool call, fit to be shown. */
 export interface Call {
@@ -81,7 +81,7 @@ export class Answer {
     if (piece === "" || this.isTooLong) return;
     const isApart = this.#startsParagraph && this.#shown !== "";
     const fresh = this.#hide(this.#held + (isApart ? `\n\n${piece.trimStart()}` : piece));
-    const cut = fresh.length - Math.max(0, ...this.#secrets.map((secret) => overlap(fresh, secret)));
+    const cut = safeLength(fresh, this.#secrets);
     this.#shown += fresh.slice(0, cut);
     this.#held = fresh.slice(cut);
     this.#startsParagraph = false;
@@ -91,13 +91,6 @@ export class Answer {
   #hide(text: string): string {
     return hide(text, this.#secrets);
   }
-}
-
-/** The length of the longest end of `text` that `secret` starts with. */
-function overlap(text: string, secret: string): number {
-  let length = Math.min(text.length, secret.length);
-  while (length > 0 && !text.endsWith(secret.slice(0, length))) length--;
-  return length;
 }
 
 function textOf(content: ContentBlock): string {

@@ -62,7 +62,7 @@ async function watch(gateway: Gateway, runPath: string, { signal, emit }: RunCon
     if (added !== "") {
       const isMore = id === speaking.id && /chunk$/i.test(said.type);
       speaking = { id, text: isMore ? speaking.text + added : added };
-      emit({ type: "text", text: gateway.scrub(withoutReasoning(speaking.text)) });
+      emit({ type: "text", text: gateway.scrubDraft(withoutReasoning(speaking.text)) });
     }
     for (const { name } of said.tool_calls) if (name) emit({ type: "progress", text: name });
   }

@@ -3,6 +3,7 @@ import type { z } from "zod";
 import { loadEnv } from "../../config/load.ts";
 import { credential } from "../../config/values.ts";
 import type { DeerflowSettings } from "../../registry/kinds/deerflow.ts";
+import { hide, safeLength } from "../../shared/hide.ts";
 
 const ANSWER_WITHIN_MS = 60_000;
 const MAX_JSON_BYTES = 64 * 1024 * 1024;
@@ -98,7 +99,13 @@ export class Gateway {
 
   /** An agent with a shell on the Gateway's host can print the token. */
   scrub(text: string): string {
-    return text.replaceAll(this.#token, "[secret]");
+    return hide(text, [this.#token]);
+  }
+
+  /** For a text that is still being written, whose end may be the start of the token. */
+  scrubDraft(text: string): string {
+    const scrubbed = this.scrub(text);
+    return scrubbed.slice(0, safeLength(scrubbed, [this.#token]));
   }
 }
 

@@ -103,7 +103,7 @@ it.each([
 
 it("gives a process only its own environment, and its tools only to its audience", async () => {
   const { servers, names, call } = open({
-    s: stdio({ MODE: "quiet", API_TOKEN: "hunter2hunter2" }),
+    s: stdio({ MODE: "quiet", API_TOKEN: 'hunter2"hunter2' }),
     t: { ...stdio(), approval: "allow", allowed_users: ["telegram:2"] },
   });
   const { PATH, HOME } = process.env;

@@ -1,5 +1,4 @@
-import type { AgentOutput } from "../contract/agent.ts";
-import type { Attempt } from "./attempt.ts";
+// Keeps known secrets out of text that a person, a model or a log will get.
 
 /** Hiding anything shorter would garble the text. */
 const SHORTEST = 4;
@@ -15,19 +14,13 @@ export function hide(text: string, secrets: readonly string[]): string {
   return forms.length === 0 ? text : text.replace(new RegExp(forms.join("|"), "g"), MARK);
 }
 
-/** A failing program often repeats its key by accident. What it gives as its answer is its own choice. */
-export function withoutSecrets(attempt: Attempt, secrets: readonly string[]): Attempt {
-  if (secrets.length === 0) return attempt;
-  const { output, diagnostics = "" } = attempt;
-  const shown: AgentOutput =
-    output.status === "failed"
-      ? { ...output, error: hide(output.error, secrets), detail: hide(output.detail, secrets) }
-      : output;
-  return { ...attempt, output: shown, diagnostics: hideCutStart(hide(diagnostics, secrets), secrets) };
+/** Where the end of a growing text may be the start of a secret, and so must not be shown yet. */
+export function safeLength(text: string, secrets: readonly string[]): number {
+  return text.length - Math.max(0, ...secrets.map((secret) => overlap(text, secret)));
 }
 
-/** Only the end of stderr is kept, so it may begin in the middle of a secret. */
-function hideCutStart(text: string, secrets: readonly string[]): string {
+/** For a text of which only the end was kept, so that it may begin in the middle of a secret. */
+export function hideCutStart(text: string, secrets: readonly string[]): string {
   for (const secret of secrets) {
     for (let start = 1; start <= secret.length - SHORTEST; start++) {
       if (text.startsWith(secret.slice(start))) return MARK + text.slice(secret.length - start);
@@ -38,4 +31,11 @@ function hideCutStart(text: string, secrets: readonly string[]): string {
 
 function inUrl(secret: string): string {
   return new URLSearchParams({ "": secret }).toString().slice(1).replaceAll("+", "%20");
+}
+
+/** The length of the longest end of `text` that `secret` starts with. */
+function overlap(text: string, secret: string): number {
+  let length = Math.min(text.length, secret.length);
+  while (length > 0 && !text.endsWith(secret.slice(0, length))) length--;
+  return length;
 }
