@@ -8,7 +8,7 @@ import { YamlFile } from "../config/yaml-file.ts";
 import type { Agent, PipelineAgent } from "./agent.ts";
 import type { Surroundings } from "./env.ts";
 import { acpKeys, acpSettings } from "./kinds/acp.ts";
-import { deerflowKeys, deerflowSettings } from "./kinds/deerflow.ts";
+import { deerflowKeys, deerflowSettings, variableOf } from "./kinds/deerflow.ts";
 import { pipelineKeys, type WrittenStep } from "./kinds/pipeline.ts";
 import { conflictsIn, processKeys, processSettings } from "./kinds/process.ts";
 
@@ -52,6 +52,7 @@ const names = z.array(z.string().trim().min(1)).optional();
 const llmKeys = commonKeys.extend({ model: z.string().optional(), tools: names, skills: names, subagents: names });
 
 const kindKey = z.looseObject({ kind: z.enum(["process", "pipeline", "llm", "acp", "deerflow"]).default("process") });
+const tokenKey = z.object({ kind: z.literal("deerflow"), token: deerflowKeys.shape.token });
 
 /** Throws an error that names the file, and the line where there is one. */
 export function readAgent(dir: string, builtIn: boolean, surroundings: Surroundings): Draft {
@@ -104,6 +105,19 @@ export function chatCommandIn(dir: string): string | undefined {
   try {
     const source = readFileSync(join(dir, "agent.yaml"), "utf8").replaceAll("\0", "");
     return /^\s*chat_command\s*:\W*(\w{1,32})/m.exec(source)?.[1]?.toLowerCase();
+  } catch {
+    return undefined;
+  }
+}
+
+/** The variable that holds a Gateway's token, if this is a deerflow agent, even one with another mistake. */
+export function tokenVariableIn(dir: string): string | undefined {
+  try {
+    const file = join(dir, "agent.yaml");
+    const bytes = readFileSync(file);
+    if (!decodeText(bytes, file).includes("deerflow")) return undefined;
+    const { token } = tokenKey.parse(new YamlFile(bytes, file).data);
+    return variableOf(token);
   } catch {
     return undefined;
   }

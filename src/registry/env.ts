@@ -7,7 +7,7 @@ import type { Env } from "../contract/platform.ts";
 export interface Surroundings {
   /** What `$NAME` may name. */
   readonly variables: Env;
-  /** The secrets of the channels, the HTTP server and the database. */
+  /** The bridge's own secrets, which no agent may have. */
   readonly forbidden: readonly string[];
 }
 
@@ -56,7 +56,7 @@ function faultInValue(value: string, isLiteral: boolean, forbidden: readonly str
   if (value.includes("\0")) return "A value cannot hold NUL.";
   if (isLiteral && VARIABLE_WITHIN.test(value)) return "A variable must be the whole value. Put all of it in .env.";
   if (forbidden.some((secret) => holds(value, secret))) {
-    return "This holds the secret of a channel, the HTTP server or the database, which no agent may have.";
+    return "This holds the secret of a channel, a DeerFlow Gateway, the HTTP server or the database, which no agent may have.";
   }
   return undefined;
 }

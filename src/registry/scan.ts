@@ -1,11 +1,11 @@
 // One reading of every agent's folder.
 import { existsSync, readdirSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { nearest } from "../config/nearest.ts";
 import { say } from "../messages/en.ts";
 import { packageRoot } from "../shared/package-root.ts";
 import type { Agent, LlmAgent } from "./agent.ts";
-import { chatCommandIn, type Draft, readAgent } from "./agent-file.ts";
+import { chatCommandIn, type Draft, readAgent, tokenVariableIn } from "./agent-file.ts";
 import { LEAD_AGENT } from "./calls.ts";
 import type { Surroundings } from "./env.ts";
 
@@ -47,10 +47,15 @@ export function scanAgents(agentDirs: readonly string[], models: readonly string
   // No built-in agent stands in for a broken one, which may have been there to narrow it.
   const isBroken = (name: string): boolean => broken.some((agent) => agent.name === name);
 
+  const builtInDir = join(packageRoot(), "dist/agents");
+  // The operator's come first, so that theirs is the one that stays.
+  const dirs = [...new Set([...agentDirs, builtInDir])].flatMap(
+    (parent) => attempt(parent, () => subfolders(parent).filter(isAgentFolder)) ?? [],
+  );
   let surroundings: Surroundings | undefined;
   function add(dir: string, builtIn: boolean): void {
     if (builtIn && isBroken(basename(dir))) return;
-    surroundings ??= around();
+    surroundings ??= withGatewayTokens(around(), dirs);
     const draft = readAgent(dir, builtIn, surroundings);
     needModel(draft, dir, models);
     const rival = drafts.get(draft.name) ?? [...drafts.values()].find((other) => sharesCommand(draft, other.draft));
@@ -58,13 +63,7 @@ export function scanAgents(agentDirs: readonly string[], models: readonly string
     else if (!builtIn) throw new Error(clash(dir, draft, rival.dir));
   }
 
-  const builtInDir = join(packageRoot(), "dist/agents");
-  // The operator's come first, so that theirs is the one that stays.
-  for (const parent of new Set([...agentDirs, builtInDir])) {
-    for (const dir of attempt(parent, () => subfolders(parent).filter(isAgentFolder)) ?? []) {
-      attempt(dir, () => add(dir, parent === builtInDir));
-    }
-  }
+  for (const dir of dirs) attempt(dir, () => add(dir, dirname(dir) === builtInDir));
 
   const agents = new Map<string, Agent>();
   if (models.length > 0 && !drafts.has(LEAD_AGENT) && !isBroken(LEAD_AGENT)) agents.set(LEAD_AGENT, LEAD);
@@ -104,6 +103,12 @@ export function subfolders(parent: string): string[] {
     .filter((name) => !name.startsWith("."))
     .sort()
     .map((name) => join(parent, name));
+}
+
+/** A Gateway's token acts for any of its users, so it is as much the bridge's own as a channel's. */
+function withGatewayTokens({ variables, forbidden }: Surroundings, dirs: readonly string[]): Surroundings {
+  const tokens = dirs.flatMap((dir) => tokenVariableIn(dir) ?? []).flatMap((name) => variables[name]?.trim() || []);
+  return { variables, forbidden: [...forbidden, ...tokens] };
 }
 
 function isAgentFolder(dir: string): boolean {

@@ -113,3 +113,14 @@ test("a taken command, an unusable folder name and agent.yml are each reported",
     ["is taken", "rename the folder", "rename it"].map((words) => expect.stringContaining(words)),
   );
 });
+
+test.each(["", "url: nowhere"])("a Gateway's token is refused in another agent's env, beside %j", (more) => {
+  const files = { "a/agent.yaml": `${LEAST}env: { A: $KEY }` };
+  expect(load(files).agent("a")).toBeDefined();
+  const { agent, problems } = load({
+    ...files,
+    "z/agent.yaml": `description: x\nkind: deerflow\ntoken: $KEY\n${more}`,
+  });
+  expect(agent("a")).toBeUndefined();
+  expect(problems()[0]).toMatch(/a.agent\.yaml\D+3\b.*DeerFlow Gateway/s);
+});

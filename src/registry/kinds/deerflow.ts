@@ -55,9 +55,13 @@ export function deerflowSettings({ url, token, assistant_id, config, context, li
   return {
     kind: "deerflow",
     url: url.replace(/(\/api)?\/*$/, ""),
-    tokenVariable: token.replace(/[${}]/g, ""),
+    tokenVariable: variableOf(token),
     config,
     context: name === "lead-agent" ? context : { ...context, agent_name: name },
     timeoutSeconds: limits.timeout_seconds,
   };
+}
+
+export function variableOf(token: Keys["token"]): string {
+  return token.replace(/[${}]/g, "");
 }
