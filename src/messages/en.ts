@@ -50,6 +50,7 @@ interface ListedSchedule {
 
 interface Status {
   readonly model?: CurrentModel;
+  readonly isProgram: boolean;
   readonly tokens: { readonly thread: number; readonly today?: number; readonly perDay: number };
   readonly threadId: string;
   readonly agent: { readonly name: string; readonly source: keyof typeof SOURCES };
@@ -146,11 +147,11 @@ export const say = {
   new: { about: "Starts a fresh thread", done: "Started a fresh thread." },
   status: {
     about: "Shows this thread and what is running",
-    text: ({ threadId, agent, model, tokens, running, isAsking, queued, files }: Status): string =>
+    text: ({ threadId, agent, model, isProgram, tokens, running, isAsking, queued, files }: Status): string =>
       [
         `**Thread:** ${code(threadId)}`,
         `**Agent:** ${literal(agent.name)} (${SOURCES[agent.source]})`,
-        `**Model:** ${model ? `${modelAt(model)} (${SOURCES[model.source]})` : "none is configured"}`,
+        `**Model:** ${model ? `${modelAt(model)} (${SOURCES[model.source]})` : isProgram ? "none of the bot's" : "none is configured"}`,
         `**Running:** ${running ? `task ${running.taskId} on ${literal(running.agent)}, for ${duration(running.forMs)}` : "nothing"}`,
         ...(isAsking ? ["**Waiting for:** your answer"] : []),
         `**Queued:** ${queued}`,
@@ -182,6 +183,7 @@ export const say = {
   model: {
     about: "Shows or pins this thread's model",
     aboutList: "Lists the models",
+    notUsed: "This thread's agent is a program, and uses none of the bot's models. /agent list shows the others.",
     none: "No model is configured. The operator can add one under models in config.yaml.",
     list: (models: readonly ListedModel[], current: CurrentModel): string =>
       `${bullets(models.map((model) => modelAt(model) + (model.name === current.name ? ` (**current**, ${SOURCES[current.source]})` : "")))}\n\nChoose one for this thread, here or with /model NAME.`,

@@ -44,6 +44,12 @@ export function modelOfThread(
   return agent?.kind === "deerflow" ? { ...gatewayDefault(agent), source: "agent" } : undefined;
 }
 
+/** Whether the thread's agent is a program, which uses none of the bridge's models. */
+export function runsProgram(turn: Turn, thread?: Thread): boolean {
+  const kind = turn.registry.agent(agentOfThread(turn, thread).name)?.kind;
+  return kind === "process" || kind === "acp";
+}
+
 /** The models that an agent can use. Undefined while its Gateway has not named them. */
 export function modelsOfAgent({ config, registry }: Turn, name: string): readonly ModelInUse[] | undefined {
   const agent = registry.agent(name);

@@ -1,6 +1,6 @@
 import { nearest } from "../../config/nearest.ts";
 import { say } from "../../messages/en.ts";
-import { agentOfThread, modelOfThread, modelsOfAgent } from "../../router/choose.ts";
+import { agentOfThread, modelOfThread, modelsOfAgent, runsProgram } from "../../router/choose.ts";
 import { findThread, pinModel, startThread } from "../../router/threads.ts";
 import type { Turn } from "../../router/turn.ts";
 import { answer } from "../../router/turn.ts";
@@ -33,6 +33,7 @@ async function modelsOffered(turn: Turn): Promise<ReturnType<typeof modelsOfAgen
 
 async function list(turn: Turn): Promise<void> {
   const { tx, caller } = turn;
+  if (runsProgram(turn, await findThread(turn))) return answer(turn, say.model.notUsed);
   const offered = await modelsOffered(turn);
   if (!offered) return answer(turn, say.deerflow.noModelsYet);
   const current = modelOfThread(turn, await findThread(turn));
@@ -44,6 +45,7 @@ async function list(turn: Turn): Promise<void> {
 }
 
 async function pin(turn: Turn, typed: string): Promise<string> {
+  if (runsProgram(turn, await findThread(turn))) return say.model.notUsed;
   const names = (await modelsOffered(turn))?.map(({ name }) => name);
   if (!names?.length) return names ? say.model.none : say.deerflow.noModelsYet;
   const name = names.find((known) => known.toLowerCase() === typed.toLowerCase());

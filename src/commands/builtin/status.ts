@@ -1,5 +1,5 @@
 import { say } from "../../messages/en.ts";
-import { agentOfThread, modelOfThread } from "../../router/choose.ts";
+import { agentOfThread, modelOfThread, runsProgram } from "../../router/choose.ts";
 import { findThread, startThread } from "../../router/threads.ts";
 import { answer } from "../../router/turn.ts";
 import { filesOfThread } from "../../store/records/files.ts";
@@ -18,10 +18,12 @@ export const status: Command = {
     const tasks = await openTasks(db, thread.id);
     const running = tasks.find((task) => task.state === "running");
     const question = await findQuestion(db, { threadId: thread.id, person: call.caller.person });
+    const isProgram = runsProgram(call, thread);
     const text = say.status.text({
       threadId: thread.id,
       agent: agentOfThread(call, thread),
-      model: modelOfThread(call, thread),
+      model: isProgram ? undefined : modelOfThread(call, thread),
+      isProgram,
       tokens: {
         thread: thread.tokens,
         today: call.isDirect ? await tokensOn(db, dayOf(nowMs, call.config.timezone), call.caller.person) : undefined,

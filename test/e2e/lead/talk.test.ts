@@ -216,3 +216,11 @@ test("only a skill's description is in the prompt until its command loads it", a
   expect(JSON.stringify(model.requests[0])).not.toContain("syllables");
   expect(lastText(model.requests[1])).toMatch(/Count the syllables[\s\S]*\n\nrain$/);
 });
+
+test("a thread of a program names no model of the bridge", async () => {
+  const { user } = await leadBridge();
+  for (const text of ["/agent use pdf-highlight", "/status", "/model", "/model other"]) user.say(text);
+  await user.next("Model: none of the bot's");
+  await user.next("uses none of the bot's models");
+  await user.next("uses none of the bot's models");
+});
