@@ -54,6 +54,12 @@ const llmKeys = commonKeys.extend({ model: z.string().optional(), tools: names, 
 const kindKey = z.looseObject({ kind: z.enum(["process", "pipeline", "llm", "acp", "deerflow"]).default("process") });
 const tokenKey = z.object({ kind: z.literal("deerflow"), token: deerflowKeys.shape.token });
 
+type AcpFile = z.output<typeof commonKeys> & Parameters<typeof acpSettings>[0];
+
+export function acpFileKeys(surroundings: Surroundings): z.ZodType<AcpFile> {
+  return commonKeys.extend(acpKeys(surroundings));
+}
+
 /** Throws an error that names the file, and the line where there is one. */
 export function readAgent(dir: string, builtIn: boolean, surroundings: Surroundings): Draft {
   const name = basename(dir);
@@ -82,7 +88,7 @@ export function readAgent(dir: string, builtIn: boolean, surroundings: Surroundi
     return { ...common(keys), kind, soul: readSoul(join(dir, "SOUL.md")), model, tools, skills, subagents };
   }
   if (kind === "acp") {
-    const keys = read(commonKeys.extend(acpKeys(surroundings)));
+    const keys = read(acpFileKeys(surroundings));
     return { ...common(keys), ...acpSettings(keys, realpathSync.native(dir)) };
   }
   if (kind === "deerflow") {

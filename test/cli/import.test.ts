@@ -115,6 +115,22 @@ test("the commented agents are files to save", () => {
   });
 });
 
+test("an ACP agent is printed with only what kind: acp takes, and the rest is listed", () => {
+  const { dir, config, report } = saved(`
+acp_agents:
+  codex: { command: npx, env: { A: $KEY, HOME: /home/me, B: Bearer $KEY } }
+  blank: { command: "" }
+  _odd: { command: odd }
+`);
+  const [[, lines], ...others] = config.matchAll(/^# Save as my-agents\/(?!deerflow).*\n((?:#.*\n)+)/gm);
+  mkdirSync(join(dir, "codex"));
+  writeFileSync(join(dir, "codex/agent.yaml"), lines.replace(/^# {3}/gm, ""));
+  const agent = readAgent(join(dir, "codex"), false, { variables: { KEY: "k" }, forbidden: [] });
+  expect([agent.kind, agent.env.values, others]).toEqual(["acp", { A: "k" }, []]);
+  expect(report.leftOut.join("\n")).toMatch(/env: HOME.*env: B.*blank: all of it.*_odd: all of it/s);
+  expect(report.warnings.join("\n")).toContain("codex: Its command downloads");
+});
+
 test("a file saved on Windows gives the same config", () => {
   const { dir, config } = saved();
   expect(saved(Buffer.from(`\ufeff${THEIRS.replaceAll("\n", "\r\n")}`, "utf16le"), dir).config).toBe(config);

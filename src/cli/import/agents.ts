@@ -1,7 +1,13 @@
 // Here an agent is a file of its own, so each is printed as a comment to save.
+
 import { stringify } from "yaml";
+import { formatPath, type Mistake, validate } from "../../config/explain.ts";
+import { acpFileKeys, NAME } from "../../registry/agent-file.ts";
+import { variableOf } from "../../registry/kinds/deerflow.ts";
 import type { Channels } from "./channels.ts";
-import { type Block, filled, type Section } from "./section.ts";
+import { type Block, filled, isVariable, type Section } from "./section.ts";
+
+const DOWNLOADS = /(^|\/)(npx|bunx|uvx|pipx)$/;
 
 export function acpAgentFiles(listed: Section): string[] {
   const files = listed.keys.flatMap((name) => {
@@ -12,8 +18,13 @@ export function acpAgentFiles(listed: Section): string[] {
       description: section.take("description") ?? name,
       kind: "acp",
       command: [command, section.take("args") ?? []].flat().map(String),
-      env: section.take("env"),
+      env: envOf(section.section("env")),
     });
+    const faults = mistakesIn(keys).map(({ path, problem }) => `${formatPath(path)}: ${problem}`);
+    if (!NAME.test(folderOf(name))) faults.push("Its name must start with a letter or a digit, and have at most 64.");
+    if (faults.length > 0) return section.leaveOut(`all of it. ${faults.join(" ")}`) ?? [];
+    if (DOWNLOADS.test(command))
+      section.warn("Its command downloads a program, which fails in the sandbox. Install that as docs/acp.md shows.");
     section.finish();
     return [commented(name, { ...keys, network: [], mounts: [] })];
   });
@@ -22,6 +33,23 @@ export function acpAgentFiles(listed: Section): string[] {
       "Save each as the comments say. They run in the sandbox: list their hosts in network, and their folders in mounts.",
     );
   return files;
+}
+
+function envOf(section: Section): Block {
+  const entries = section.keys.flatMap((name) => {
+    const value = section.take(name);
+    const mistake = mistakesIn({ env: { [name]: value } }).find(({ path }) => path[0] === "env");
+    return mistake ? (section.leaveOut(`${name}: ${mistake.problem}`) ?? []) : [[name, value]];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** The file may be used on another machine, so every variable counts as set. */
+function mistakesIn(keys: Block): Mistake[] {
+  const named = Object.values(keys.env ?? {}).filter(isVariable);
+  const variables = Object.fromEntries(named.map((value) => [variableOf(value), "set"]));
+  const result = validate(keys, acpFileKeys({ variables, forbidden: [] }));
+  return "mistakes" in result ? result.mistakes : [];
 }
 
 /** The Gateway's lead agent, and each custom agent that a session names. */
@@ -36,7 +64,10 @@ export function gatewayAgentFiles({ gatewayUrl, assistants }: Channels, channels
 }
 
 function commented(name: string, keys: Block): string {
-  const folder = name.replace(/[^\p{L}\p{N}_-]+/gu, "-");
   const lines = stringify(keys, { lineWidth: 0 }).trimEnd().split("\n");
-  return [`# Save as my-agents/${folder}/agent.yaml:`, ...lines.map((line) => `#   ${line}`), ""].join("\n");
+  return [`# Save as my-agents/${folderOf(name)}/agent.yaml:`, ...lines.map((line) => `#   ${line}`), ""].join("\n");
+}
+
+function folderOf(name: string): string {
+  return name.replace(/[^\p{L}\p{N}_-]+/gu, "-");
 }

@@ -62,6 +62,7 @@ export function deerflowSettings({ url, token, assistant_id, config, context, li
   };
 }
 
-export function variableOf(token: Keys["token"]): string {
-  return token.replace(/[${}]/g, "");
+/** The name in `$NAME` or `${NAME}`. */
+export function variableOf(written: string): string {
+  return written.replace(/[${}]/g, "");
 }
