@@ -9,6 +9,7 @@ import type { Task } from "../store/records/tasks.ts";
 import type { Session } from "../store/session.ts";
 import { describe } from "./describe.ts";
 import { type Actor, act, changeable, create, update, visibleSchedules, zoneOf } from "./manage.ts";
+import { targetOf } from "./target.ts";
 import { type Now, parseMoment } from "./time/parse.ts";
 import { ScheduleError } from "./time/when.ts";
 import { findZone, nearestZone } from "./time/zones.ts";
@@ -84,17 +85,30 @@ async function change(actor: Actor, given: Input, task: Task): Promise<string> {
       sender,
       isDirect: request.isDirect,
     };
-    return describe(actor.tx.db, await create(actor, planOf(given, base, task, actor.tx.nowMs)));
+    const plan = planOf(given, base, task, actor.tx.nowMs);
+    refuseUnapproved(actor, plan);
+    return describe(actor.tx.db, await create(actor, plan));
   }
   if (!id) throw new ScheduleError("Give the id of a schedule. The action list shows them.");
   const schedule = await changeable(actor, id);
+  if (action === "run" || action === "resume") refuseUnapproved(actor, schedule.plan);
   if (action !== "update") return act(actor, action, schedule);
   // An owner may pause or delete anyone's, but words that run as another person are that person's to change.
   if (schedule.person !== person) throw new ScheduleError(say.schedule.notYours(id));
   if (given.thread === "same" && schedule.conversation_id !== task.conversationId) {
     throw new ScheduleError("That schedule belongs to another chat, so it cannot run in this thread.");
   }
-  return describe(actor.tx.db, await update(actor, schedule, planOf(given, schedule.plan, task, actor.tx.nowMs)));
+  const plan = planOf(given, schedule.plan, task, actor.tx.nowMs);
+  refuseUnapproved(actor, plan);
+  return describe(actor.tx.db, await update(actor, schedule, plan));
+}
+
+/** A firing runs an agent's command with no question, so a model could skip an approval by scheduling the call. */
+function refuseUnapproved(actor: Actor, plan: Plan): void {
+  const { agent } = targetOf(actor, plan, actor);
+  if (agent !== undefined && agent !== plan.agent && actor.registry.agent(agent)?.approval === "ask") {
+    throw new ScheduleError(`${agent} needs approval. Only the person can schedule it, with /schedule and /schedules.`);
+  }
 }
 
 /** Models often fill the fields that they do not mean with "", 0 or null, so those count as left out. */
