@@ -152,6 +152,15 @@ export async function serve(parts: ServeParts, term: Term): Promise<Serving> {
 }
 
 function entranceOf({ name, channel, settings }: ServedChannel, { config, registry }: ServeParts): Entrance {
-  const { openGroups, helpNote } = channel;
-  return { channel: name, settings, openGroups, helpNote, config, registry, flood: new FloodMeter() };
+  const { openGroups, helpNote, showsNativeCommands } = channel;
+  return {
+    channel: name,
+    settings,
+    openGroups,
+    helpNote,
+    showsNativeCommands,
+    config,
+    registry,
+    flood: new FloodMeter(),
+  };
 }

@@ -48,6 +48,7 @@ export function createChannel(settings: DiscordSettings, log: Logger, timing: Ti
     readTopic: (at, before, limit, signal) => messages.readTopic(at, before, limit, signal),
     directAddress: async (userId) => ({ chat: await places.directChat(userId) }),
     // The role @everyone has its server's id, and is in nobody's list of roles.
+    showsNativeCommands: true,
     openGroups: groupsOf([...settings.allowed_guilds, ...settings.allowed_roles], settings.allowed_roles),
   };
 }

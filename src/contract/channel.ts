@@ -42,6 +42,8 @@ export interface Channel {
   linkFor?(code: string): string;
   /** Servers and roles whose every member the config admits there. */
   readonly openGroups?: readonly string[];
+  /** The chat sees that a native command was given, so only the personal ones are answered privately. */
+  readonly showsNativeCommands?: boolean;
   /** A line of Markdown for /help, on how commands are typed here. */
   readonly helpNote?: string;
 }

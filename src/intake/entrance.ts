@@ -9,6 +9,7 @@ import type { Arrival } from "./parts/join.ts";
 export interface Entrance extends Gate, Offer {
   readonly flood: FloodMeter;
   readonly helpNote?: string;
+  readonly showsNativeCommands?: boolean;
 }
 
 export function turnOf(tx: Tx, entrance: Entrance, conversation: Conversation, { event, caller }: Arrival): Turn {
@@ -16,6 +17,6 @@ export function turnOf(tx: Tx, entrance: Entrance, conversation: Conversation, {
   const { isDirect, handle } = event;
   const isNative = event.type === "message" && event.isNative === true;
   const replyTo = event.type === "message" && !isDirect && !isNative ? event.id : undefined;
-  const via = handle === undefined ? undefined : { handle, isPrivate: isNative };
+  const via = handle === undefined ? undefined : { handle, isPrivate: isNative && !entrance.showsNativeCommands };
   return { tx, config, settings, registry, helpNote, conversation, caller, isDirect, isNative, replyTo, via };
 }

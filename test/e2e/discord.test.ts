@@ -42,8 +42,10 @@ test("/highlight takes an attachment, and its interaction gets an answer", async
   expect((await discord.waitFor(() => interaction.original)).onlyFor).toBeUndefined();
 });
 
-test("/status is private, and /agent suggests agents", async () => {
+test("/new is answered in view and /status privately, and /agent suggests agents", async () => {
   const { member } = await discordBridge();
+  member.command("new");
+  expect((await member.next("fresh thread")).onlyFor).toBeUndefined();
   member.command("status");
   expect((await member.next("Thread:")).onlyFor).toBe(member.id);
   expect(await member.complete("agent", "use pu")).toEqual(["use puppet"]);
