@@ -31,7 +31,7 @@ memory:
 
 channels:
   telegram:
-    enabled: true
+    enabled: true # write false if you do not use Telegram, or its missing token is an error
     bot_token: $TELEGRAM_BOT_TOKEN
     # Empty lists admit nobody. Until there is an owner, `start` prints a link that makes you one. /whoami shows ids.
     owners: []
