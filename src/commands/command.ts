@@ -2,7 +2,7 @@ import type { MenuCommand } from "../contract/channel.ts";
 import type { IncomingMessage } from "../contract/incoming.ts";
 import type { Caller, Offer, Turn } from "../router/turn.ts";
 
-export interface Call extends Turn {
+interface Call extends Turn {
   /** What follows the command's name. */
   readonly args: string;
   readonly message: IncomingMessage;

@@ -82,7 +82,7 @@ export interface IncomingChoice extends FromPerson {
 }
 
 /** The platform gave a chat a new id. */
-export interface IncomingMove {
+interface IncomingMove {
   readonly type: "move";
   readonly key: string;
   readonly fromChat: string;

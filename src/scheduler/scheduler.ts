@@ -18,7 +18,7 @@ export interface SchedulerParts {
   perform(claim: Claim, signal: AbortSignal): Promise<void>;
 }
 
-export type Interruption = "cancelled" | "shutdown";
+type Interruption = "cancelled" | "shutdown";
 
 interface Run {
   readonly abort: AbortController;

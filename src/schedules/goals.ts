@@ -15,10 +15,10 @@ import { continuationPrompt } from "./prompts.ts";
 const MAX_CONTINUATIONS = 8;
 const SILENT: Ending = { state: "done", markdown: "" };
 
-export type Next = "met" | "continue" | "blocked" | "no progress" | "exhausted";
+type Next = "met" | "continue" | "blocked" | "no progress" | "exhausted";
 
 /** Only `goal_not_met_yet` goes on by itself. */
-export function decide({ verdict, progress }: Verdict, { continuations = 0, lastProgress }: Automatic): Next {
+function decide({ verdict, progress }: Verdict, { continuations = 0, lastProgress }: Automatic): Next {
   if (verdict === "met") return "met";
   if (verdict !== "goal_not_met_yet") return "blocked";
   if (progress === lastProgress) return "no progress";

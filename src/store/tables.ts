@@ -1,7 +1,7 @@
 import type { Generated, Kysely, Selectable } from "kysely";
 
 /** SQLite cannot bind a boolean. */
-export type Flag = 0 | 1;
+type Flag = 0 | 1;
 
 /**
  * Times are milliseconds since the epoch. People's text is stored inside JSON, because neither database keeps a NUL

@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import type { Db, Row, Tables } from "../../store/tables.ts";
 
-export type Table = Exclude<keyof Tables, "schema_version">;
+type Table = Exclude<keyof Tables, "schema_version">;
 
 /** Each table's key, by which it is read in pages. The type makes a new table need its line here. */
 const KEYS: { readonly [Name in Table]: readonly (keyof Tables[Name] & string)[] } = {
