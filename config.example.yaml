@@ -7,7 +7,7 @@ agent_dirs: [./my-agents] # each holds <name>/agent.yaml
 skill_dirs: [./my-skills] # each holds <name>/SKILL.md
 default_agent: lead_agent
 timezone: UTC
-retention_days: 0 # erase threads that have been idle this long; 0 keeps everything
+# retention_days: 30 # erase threads that have been idle this long; everything is kept if left out
 
 # The first model is the default. With none here, DEERBRIDGE_MODEL=provider/model names one. See docs/models.md.
 models:
