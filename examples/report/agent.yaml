@@ -1,6 +1,6 @@
 description: Marks words in a text file, and returns it as a web page.
 kind: pipeline
-chat_command: report
+chat_command: review
 accepts: [text/plain]
 steps:
   - agent: extract

@@ -1,4 +1,7 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { Command, Option } from "commander";
+import { packageRoot } from "../shared/package-root.ts";
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -7,6 +10,7 @@ export function createProgram(exit: (code: number) => void): Command {
   const program = new Command("deerbridge")
     .description("A bridge between chat platforms and sandboxed agents.")
     .option("--config <FILE>", "the config file (default: ./config.yaml, which may be absent)")
+    .version(JSON.parse(readFileSync(join(packageRoot(), "package.json"), "utf8")).version, "--version")
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
   const withFiles = (command: Command): Command =>

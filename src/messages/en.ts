@@ -333,6 +333,7 @@ export const say = {
     past: (now: string, zone: string): string =>
       `That time is in the past: it is now ${now} in ${zone}. Give a later one, or set your zone with /timezone.`,
     never: "That cron line never comes due. Check its day and month.",
+    needsModel: "A goal or a stop condition needs a model agent. Give the prompt in plain words, or leave them out.",
     tooFar: "That is more than ten years away. Give an earlier time.",
     endsTooSoon: (first: string): string => `It would end before its first run, on ${first}. Give a later end.`,
     needsEnd:

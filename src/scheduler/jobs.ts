@@ -27,6 +27,9 @@ const HEARTBEAT_SECONDS = 10;
 const TICK_MS = 1000;
 const TICKS_PER_TOUCH = 3;
 const POSTPONE_SECONDS = 2;
+const TURN_SECONDS = 60;
+/** Seconds from here fit a priority, which has 32 bits, for 68 years. */
+const EPOCH_MS = Date.UTC(2026, 0);
 
 /** Every thread with open tasks has a job: it is sent with the first task, and ends only together with its successor. */
 export class Jobs {
@@ -140,7 +143,7 @@ export class Jobs {
     });
   }
 
-  /** People take turns: the more a person has open, the later each of their jobs comes. */
+  /** People take turns: the more a person has open, the later each of their jobs counts as sent. None waits for ever. */
   async #send(tx: Tx, threadId: string, startAfter = 0): Promise<void> {
     const first = await firstOpen(tx, threadId);
     if (!first) return;
@@ -148,7 +151,8 @@ export class Jobs {
       .select((task) => task.fn.count<number>("thread_id").distinct().as("count"))
       .where("person", "=", first.person)
       .executeTakeFirstOrThrow();
-    const options = { singletonKey: threadId, priority: -count, startAfter, db: fromKysely(tx.db) };
+    const placeInLine = Math.floor((tx.nowMs - EPOCH_MS) / 1000) + count * TURN_SECONDS;
+    const options = { singletonKey: threadId, priority: -placeInLine, startAfter, db: fromKysely(tx.db) };
     await this.#boss.send(QUEUE, { threadId }, options);
     tx.signal({ type: "job" });
   }

@@ -142,8 +142,9 @@ export class Scheduler {
     if (!this.#fresh.delete(taskId)) return store.transact(claim);
     const task = await findTask(store.db, taskId);
     if (task?.state !== "queued") return undefined;
+    const nowMs = Date.now();
     // If this fails, the run can commit nothing, and the task is claimed again.
-    store.transactSoon(claim).catch(() => {});
+    store.transactSoon((tx) => claim({ ...tx, nowMs })).catch(() => {});
     return { holder, task: { ...task, state: "running", attempts: task.attempts + 1 } };
   }
 

@@ -110,7 +110,8 @@ function firstFiring(actor: Actor, plan: Plan): number {
   if (prompt.trim() === "" || maxRuns === 0 || (when.type === "every" && when.seconds < 1)) refuse(say.schedule.usage);
   if ([prompt, goal, stopWhen].some((text) => text.length > MAX_TEXT_CHARS))
     refuse(say.schedule.tooLong(MAX_TEXT_CHARS));
-  targetOf(actor, plan, actor);
+  const { agent = "" } = targetOf(actor, plan, actor);
+  if ((goal || stopWhen) && actor.registry.agent(agent)?.kind !== "llm") refuse(say.schedule.needsModel);
   const atMs =
     nextAfter(when, zone, nowMs) ??
     refuse(when.type === "once" ? say.schedule.past(showTime(nowMs, zone), zone) : say.schedule.never);

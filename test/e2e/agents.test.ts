@@ -80,7 +80,7 @@ test("each conversation has its own data, and a pipeline goes on after a step's 
   }
   expect(dataPathsOf(bridge.store.dir, [1, 99])).toEqual(["data/tally/conversation-1"]);
 
-  user.sendDocument({ name: "a.txt", bytes: Buffer.from("rent is rent"), caption: "/report" });
+  user.sendDocument({ name: "a.txt", bytes: Buffer.from("rent is rent"), caption: "/review" });
   await user.next("Which words");
   user.say("rent");
   await user.next("Words marked: 2");

@@ -164,3 +164,15 @@ test("backup and restore move a deployment from SQLite to PostgreSQL and back", 
     /first-words.*second-words.*file-words.*third-words.*file-words/,
   );
 });
+
+test("a light user's task goes ahead of a heavy user's backlog", async () => {
+  const { telegram, model, user, owner, start } = await cluster({ scheduler: { max_concurrent_runs: 1 } });
+  start("only");
+  model.reply({ text: "first", wait: telegram.waitFor(() => texts(owner).some((text) => text.includes("You are"))) });
+  for (const number of [1, 2, 3, 4]) user.say(`/new heavy ${number}`);
+  await model.waitFor((requests) => requests.length === 1);
+  owner.say("light");
+  owner.say("/whoami");
+  await model.waitFor((requests) => requests.length === 5, PATIENCE_MS);
+  expect(lastText(model.requests[1])).toBe("light");
+});

@@ -250,3 +250,14 @@ test.for(["before it is due", "during its run", "before its reply leaves"])(
     expect(fired(user.chat)).toHaveLength(1);
   },
 );
+
+test("a goal on a schedule that runs no model is refused, not ignored", async () => {
+  const { model, user } = await leadBridge();
+  model.reply(
+    call("schedule_task", { action: "create", prompt: "/puppet x", run_at: "in 1h", goal: "done" }),
+    "Sorry.",
+  );
+  user.say("set it up");
+  await user.next("Sorry.");
+  expect(lastText(model.requests[1])).toContain("needs a model agent");
+});

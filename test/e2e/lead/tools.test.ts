@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { samplePdf } from "../../../scripts/sample-pdf.ts";
@@ -242,6 +243,8 @@ test("after kill -9 inside a tool, the history is valid, the tool is not run aga
   model.reply(call("bash", { command: "echo ran >> ../outputs/log.txt; sleep 25" }), "Carried on.");
   user.say("do it");
   await telegram.waitFor(() => user.chat.sent.some((sent) => sent.text.includes("bash")));
+  const hasRun = () => readdirSync(join(dir, "state"), { recursive: true }).some((path) => path.endsWith("log.txt"));
+  await expect.poll(hasRun, { timeout: 20_000 }).toBe(true);
   user.say("/status");
   await user.next("Thread");
   await programs[0].stop("SIGKILL");
