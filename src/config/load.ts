@@ -1,20 +1,17 @@
 import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Env, Platform } from "../contract/platform.ts";
-import { parseEnvFile } from "./env-file.ts";
 import { ConfigError } from "./error.ts";
 import { type KeyPath, type Mistake, validate } from "./explain.ts";
+import { parseEnvFile } from "./files/env-file.ts";
+import { YamlFile } from "./files/yaml-file.ts";
 import { modelFromEnv } from "./models.ts";
 import { nearest } from "./nearest.ts";
 import { type Config, configSchema, type FileConfig } from "./schema.ts";
 import { secretsOf } from "./secrets.ts";
 import { traceVariables } from "./traces.ts";
 import { flag } from "./values.ts";
-import { YamlFile } from "./yaml-file.ts";
-
-const VARIABLE = /^\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\})$/;
-
-type Block = Record<string, unknown>;
+import { type Block, isBlock, Variables } from "./variables.ts";
 
 export interface ConfigSource {
   /** It must exist. Without it, config.yaml is read if there is one. */
@@ -114,44 +111,4 @@ function withChannels(data: unknown, platforms: readonly Platform[], env: Env): 
     else channels.delete(name);
   }
   return { ...data, channels: Object.fromEntries(channels) };
-}
-
-/** Puts the environment's values in place of `$NAME`, and remembers where each went. */
-export class Variables {
-  readonly env: Env;
-  readonly unset: Mistake[] = [];
-  readonly #used: { path: KeyPath; name: string }[] = [];
-
-  constructor(env: Env) {
-    this.env = env;
-  }
-
-  /** Also drops each key that has no value, so that its default applies. */
-  fill(value: unknown, path: KeyPath): unknown {
-    if (Array.isArray(value)) return value.map((item, index) => this.fill(item, [...path, index]));
-    if (isBlock(value)) {
-      const entries = Object.entries(value).filter(([, item]) => item !== null);
-      return Object.fromEntries(entries.map(([key, item]) => [key, this.fill(item, [...path, key])]));
-    }
-    const name = variableIn(value);
-    if (name === undefined) return value;
-    if (Object.hasOwn(this.env, name)) this.#used.push({ path, name });
-    else this.unset.push({ path, problem: `${name} is not set. Set it in the environment or in .env.` });
-    return this.env[name];
-  }
-
-  attribute({ path, problem }: Mistake): Mistake {
-    const use = this.#used.find((used) => used.path.every((key, index) => key === path[index]));
-    return { path, problem: use ? `${problem} (The value comes from ${use.name}.)` : problem };
-  }
-}
-
-/** The name in a value that is `$NAME` or the same in braces. */
-export function variableIn(value: unknown): string | undefined {
-  const match = typeof value === "string" ? VARIABLE.exec(value) : null;
-  return match?.[1] ?? match?.[2];
-}
-
-export function isBlock(value: unknown): value is Block {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

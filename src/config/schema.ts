@@ -74,7 +74,7 @@ const plainKeys = z.strictObject({
     .trim()
     .regex(/^postgres(ql)?:\/\//, "Expected a postgres:// address. Leave it out for SQLite.")
     .optional(),
-  retention_days: whole(0, 100_000).optional(),
+  retention_days: whole(0, 100_000).default(0),
   web_search: webSearch.optional(),
   http: http.optional(),
   memory: z.strictObject({ enabled: flag.default(true) }).prefault({}),

@@ -54,11 +54,12 @@ describe("defaults", () => {
       skill_dirs: [join(cwd, "my-skills")],
       default_agent: "lead_agent",
       timezone: "UTC",
+      retention_days: 0,
       models: [],
       mcp_servers: {},
       memory: { enabled: true },
       channels: {},
-      sandbox: { isolation: "auto", timeout_seconds: 30, memory_mb: 512 },
+      sandbox: { isolation: "auto", timeout_seconds: 30, memory_mb: 512, network: [] },
       scheduler: { max_concurrent_runs: 64 },
       limits: {
         file_mb: 50,

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { stringify } from "yaml";
 import { ConfigError } from "../../config/error.ts";
-import { YamlFile } from "../../config/yaml-file.ts";
+import { YamlFile } from "../../config/files/yaml-file.ts";
 import { acpAgentFiles, gatewayAgentFiles } from "./agents.ts";
 import { importChannels } from "./channels.ts";
 import { importMcpServers, importSkillDirs } from "./extensions.ts";

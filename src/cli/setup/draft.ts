@@ -1,11 +1,12 @@
 import { chmodSync, existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
-import { decodeText } from "../../config/decode.ts";
 import type { ConfigError } from "../../config/error.ts";
 import type { Mistake } from "../../config/explain.ts";
-import { isBlock, loadEnv, readUnless, Variables, variableIn } from "../../config/load.ts";
-import { YamlFile } from "../../config/yaml-file.ts";
+import { decodeText } from "../../config/files/decode.ts";
+import { YamlFile } from "../../config/files/yaml-file.ts";
+import { loadEnv, readUnless } from "../../config/load.ts";
+import { isBlock, Variables, variableIn } from "../../config/variables.ts";
 import type { Env } from "../../contract/platform.ts";
 import { type Path, withFirstItem, withValue } from "./config-text.ts";
 import { withVariable } from "./env-text.ts";

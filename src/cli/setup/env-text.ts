@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { parseEnvFile } from "../../config/env-file.ts";
+import { parseEnvFile } from "../../config/files/env-file.ts";
 import type { Env } from "../../contract/platform.ts";
 
 /** Sets one variable in the text of a .env file. Comments and all other variables stay. */

@@ -1,5 +1,5 @@
 import { isCancel, log, password, select, spinner } from "@clack/prompts";
-import { insideSmartQuotes } from "../../config/decode.ts";
+import { insideSmartQuotes } from "../../config/files/decode.ts";
 import type { Checkup } from "../../contract/platform.ts";
 import { withCleanDetail } from "../doctor/check.ts";
 

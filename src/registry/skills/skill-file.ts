@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { z } from "zod";
-import { decodeText } from "../../config/decode.ts";
-import { parseYaml } from "../../config/yaml-file.ts";
+import { decodeText } from "../../config/files/decode.ts";
+import { parseYaml } from "../../config/files/yaml-file.ts";
 
 /** DeerFlow's folders within /mnt/skills. Here each is another name for /mnt/skills itself. */
 export const SKILL_GROUPS: readonly string[] = ["public", "custom"];

@@ -1,4 +1,4 @@
-import { ConfigError } from "./error.ts";
+import { ConfigError } from "../error.ts";
 
 /** The text of a file as editors save it: UTF-8 or UTF-16, with or without a BOM, with any line ends. */
 export function decodeText(source: Uint8Array, file: string): string {

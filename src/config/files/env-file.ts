@@ -1,6 +1,6 @@
-import type { Env } from "../contract/platform.ts";
+import type { Env } from "../../contract/platform.ts";
+import { ConfigError } from "../error.ts";
 import { decodeText, insideSmartQuotes } from "./decode.ts";
-import { ConfigError } from "./error.ts";
 
 const SKIPPED = /[^\S\n]*(?:#.*)?(?:\n|$)/y;
 const NAME = /[^\S\n]*(?:export\s+|set\s+|\$env:)?([A-Za-z_][\w.-]*)[^\S\n]*(?:=|:(?=\s))[^\S\n]*/y;

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { z } from "zod";
-import { parseYaml } from "../../src/config/yaml-file.ts";
+import { parseYaml } from "../../../src/config/files/yaml-file.ts";
 
 const schema = z.strictObject({
   description: z.string(),

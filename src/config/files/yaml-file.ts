@@ -1,8 +1,8 @@
 import { type Document, type ErrorCode, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import type { ZodType } from "zod";
+import { ConfigError } from "../error.ts";
+import { formatPath, type KeyPath, type Mistake, validate } from "../explain.ts";
 import { decodeText, insideSmartQuotes } from "./decode.ts";
-import { ConfigError } from "./error.ts";
-import { formatPath, type KeyPath, type Mistake, validate } from "./explain.ts";
 
 const MAX_BYTES = 1024 * 1024;
 const MAX_MISTAKES_SHOWN = 10;
