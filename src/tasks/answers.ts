@@ -1,10 +1,9 @@
 import { say } from "../messages/en.ts";
 import { updateHeld } from "../scheduler/claims.ts";
-import { dropQuestion, findQuestion } from "../store/records/questions.ts";
+import { dropQuestion, findQuestion, saveQuestion } from "../store/records/questions.ts";
 import { eraseText, type Question, type Task, type TaskRequest } from "../store/records/tasks.ts";
 import { refusal } from "./ending.ts";
-import type { Ending } from "./work.ts";
-import { type Work, whileHeld } from "./work.ts";
+import { type Ending, type Work, whileHeld } from "./work.ts";
 
 type Match = "answer" | "late secret" | "new request";
 
@@ -31,7 +30,11 @@ export async function settleQuestion(work: Work): Promise<Task | Ending> {
   return whileHeld<Task | Ending>(work, async (tx) => {
     await dropQuestion(tx, task);
     const match = matchOf(task.request, question, task.receivedAtMs);
-    if (match === "new request") return task;
+    if (match === "new request") {
+      // The secret may still be typed, so its question stays, as lapsed since this task came.
+      if (question.secret) await saveQuestion(tx, task, question, task.receivedAtMs - tx.nowMs);
+      return task;
+    }
     if (match === "late secret") {
       await eraseText(tx, task);
       return refusal(say.run.lateSecret);

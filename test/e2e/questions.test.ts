@@ -61,11 +61,15 @@ test("a secret is never asked for in a group", async () => {
   expect((await group.next(/echo|secret/)).text).toBe("echo: anyway");
 });
 
-test("a secret typed after /new is discarded, not routed", async () => {
+test.for([
+  ["/new", (user) => user.say("/new")],
+  ["a command", (user) => user.say("/puppet say other")],
+  ["a new file", (user) => user.sendDocument({ name: "a.txt", bytes: Buffer.from("a") })],
+])("a secret typed after %s is discarded, not routed", async ([, lapse]) => {
   const { user, bridge } = await telegramBridge();
   user.say("/puppet secret Password?");
   await user.next("Password?");
-  user.say("/new");
+  lapse(user);
   user.say("puppet hunter-two");
   await user.next("discarded");
   await expect.poll(() => bridge.stores("hunter-two")).toBe(false);
