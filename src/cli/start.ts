@@ -34,6 +34,7 @@ export async function start(options: GlobalOptions & { role?: "worker" }): Promi
       channels: await openChannels(config, log),
     });
     log.info({ database: store.kind, role: options.role }, "started");
+    if (bridge.url) print(`The console is at ${bridge.url}/console/`);
     bridge.sandbox.level().catch((error: Error) => log.error(error.message));
     if (!interrupted.aborted) await once(interrupted, "abort");
     log.info("stopping");

@@ -57,6 +57,8 @@ test("the built program serves with only an http block, and names a port that is
   const program = launch(dir, ["start"]);
   onTestFinished(async () => void (await program.stop()));
   const [url = "", port] = await program.printed(/http:\/\/127\.0\.0\.1:(\d+)/);
+  await program.printed(/The console is at http:\S+\/console\//);
+  expect((await fetch(url)).url).toBe(`${url}/console/`);
   const metrics = await fetch(`${url}/metrics`, { headers: { Authorization: `Bearer ${METRICS_TOKEN}` } });
   expect(await metrics.text()).toContain('deerbridge_channel_connected{channel="web"} 1');
   writeConfig(other, { http: { ...HTTP, port } });

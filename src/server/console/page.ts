@@ -26,7 +26,7 @@ const POLICY = [
 
 export function pageRoutes(): Hono {
   // The page's addresses are relative, so that a proxy can put the bridge under any path.
-  const app = new Hono().get("/console", (c) => c.redirect("console/"));
+  const app = new Hono().on("GET", ["/", "/console"], (c) => c.redirect("console/"));
   for (const { path, name, type } of FILES) {
     app.get(`/console${path}`, async (c) =>
       c.body(await readFile(join(packageRoot(), "dist", "console", name), "utf8"), 200, {
