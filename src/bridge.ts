@@ -42,11 +42,6 @@ interface Runner {
   close(): Promise<void>;
 }
 
-/** Another process serves these conversations. */
-export class AlreadyRunning extends Error {
-  override readonly name = "AlreadyRunning";
-}
-
 const GRACE_MS = 5000;
 const REJOIN_MS = 1000;
 
@@ -140,7 +135,7 @@ export async function startBridge(options: BridgeOptions): Promise<Bridge> {
     url = await server?.listen();
   } catch (error) {
     await current?.serving.stop(0);
-    await Promise.all([runner.close(), current?.term.end()]);
+    await Promise.all([runner.close(), current?.term.end(), traces?.close()]);
     throw error;
   }
   const staying = stayJoined();
@@ -172,7 +167,7 @@ async function joinOthers(parts: ServeParts): Promise<Joined> {
   try {
     if (!(await (chat === undefined ? term.tryHold("start", "shared") : term.tryHold(`chat-${chat}`)))) {
       const what = chat === undefined ? `the state in ${store.dir}` : "this thread";
-      throw new AlreadyRunning(`Another deerbridge is already running on ${what}. Stop it first.`);
+      throw new Error(`Another deerbridge is already running on ${what}. Stop it first.`);
     }
     return { term, serving: await serve(parts, term) };
   } catch (error) {

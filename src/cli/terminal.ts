@@ -1,6 +1,6 @@
 import { TERMINAL_USER, TerminalChannel, type TerminalOptions } from "../../channels/terminal/channel.ts";
 import { type Bridge, startBridge } from "../bridge.ts";
-import type { ChannelConfig } from "../config/schema.ts";
+import { channelKeys } from "../config/schema.ts";
 import { cancelTasks } from "../scheduler/cancel.ts";
 import { type Conversation, findConversation } from "../store/records/conversations.ts";
 import type { Store } from "../store/store.ts";
@@ -10,14 +10,7 @@ export const TERMINAL = "terminal";
 export const TERMINAL_PERSON = `${TERMINAL}:${TERMINAL_USER}`;
 
 /** Whoever can run the program can read its state, so they are an owner. */
-const SETTINGS: ChannelConfig = {
-  enabled: true,
-  owners: [TERMINAL_USER],
-  allowed_users: [],
-  allowed_chats: [],
-  owner_commands: [],
-  session: { group_scope: "shared", idle_reset_minutes: 0, users: {} },
-};
+const SETTINGS = channelKeys.parse({ owners: [TERMINAL_USER] });
 
 export interface Session {
   readonly terminal: TerminalChannel;

@@ -12,8 +12,7 @@ import { addToSpan } from "../telemetry/spans.ts";
 import { attempt, emptyResultDir } from "./attempt.ts";
 import { commitEnding, refusal } from "./ending.ts";
 import { Progress } from "./progress.ts";
-import type { Ending } from "./work.ts";
-import { ClaimLost, type TaskParts, type Work } from "./work.ts";
+import { ClaimLost, type Ending, type TaskParts, type Work } from "./work.ts";
 
 /** A task that was under way at this many crashes may be their cause. */
 const MAX_ATTEMPTS = 5;

@@ -16,7 +16,7 @@ export interface TextContent {
   readonly isApology?: boolean;
 }
 
-export interface FileContent {
+interface FileContent {
   /** Its path is relative to the state folder. The file belongs to the reply, and goes when the reply has left. */
   readonly file: LocalFile;
 }
@@ -153,6 +153,6 @@ export async function taskAnsweredBy(
 }
 
 /** Leaves room for a piece's number within the 25 characters that channels are promised. */
-export function newKey(): string {
+function newKey(): string {
   return randomBytes(9).toString("hex");
 }
