@@ -28,8 +28,9 @@ function decide({ verdict, progress }: Verdict, { continuations = 0, lastProgres
 /** Queues the next link of the chain, behind whatever the thread has waiting. */
 export async function queueNext(tx: Tx, task: Task, automatic: Automatic, text = ""): Promise<void> {
   const schedule = await scheduleOf(tx.db, automatic);
-  const { senderName, isOwner, isDirect, model, standing } = task.request;
-  const request = { text, attachments: [], senderName, isOwner, isDirect, model, standing, byCommand: true, automatic };
+  const { senderName, isOwner, isDirect, model, standing, isScripted } = task.request;
+  const kept = { senderName, isOwner, isDirect, model, standing, isScripted };
+  const request = { ...kept, text, attachments: [], byCommand: true, automatic };
   const last_task_id = await addTask(tx, { ...task, request, fileIds: undefined, answers: undefined });
   if (schedule) await changeSchedule(tx, schedule, { last_task_id });
 }

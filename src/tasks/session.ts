@@ -9,7 +9,7 @@ export function sessionOf(work: Work, task: Task): Session {
   const isUnattended = request.automatic?.scheduleId !== undefined;
   const session: Session = {
     isUnattended,
-    hearsPresses: !isUnattended && !work.isScripted,
+    hearsPresses: !isUnattended && !work.isScripted && !request.isScripted,
     store: work.store,
     threadId,
     conversationId,

@@ -8,6 +8,7 @@ import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { Answer } from "../../src/runners/acp/answer.ts";
 import { countProcesses, needLevel, ROOT } from "../sandbox/machine.ts";
 import { telegramSetting, tempDir, testBridge } from "../support/bridge.ts";
+import { httpBridge } from "../support/http.ts";
 import { postgresPrograms, startPostgres } from "../support/postgres.ts";
 import { launch, run, writeConfig } from "../support/program.ts";
 import { needPrograms, skipOrFail } from "../support/programs.ts";
@@ -53,6 +54,12 @@ test("the SDK's example agent waits for its sender's press, and for nobody else'
   await expect
     .poll(() => group.sent.map(({ text }) => text), { timeout: 20_000 })
     .toContainEqual(expect.stringMatching(answer));
+});
+
+test("a run of the HTTP API is refused permission at once, since its client cannot press", async () => {
+  const { settings } = await prepare({ script: EXAMPLE });
+  const { ask, newThread } = await httpBridge(settings);
+  expect(await ask(await newThread(), "improve it")).toContain("skip the configuration update");
 });
 
 test("it serves only owners unless told otherwise", async () => {

@@ -56,5 +56,5 @@ export function optionsOf({ config, registry }: ServerParts, body: RunBody): Sen
   if (model !== undefined && !config.models.some(({ name }) => name === model))
     throw refusal(422, "model_name: No model has this name. GET /api/models lists them.");
   const strategy = body.multitask_strategy ?? "enqueue";
-  return { agent, model, ifBusy: strategy === "enqueue" ? undefined : strategy };
+  return { agent, model, ifBusy: strategy === "enqueue" ? undefined : strategy, isScripted: true };
 }

@@ -5,7 +5,7 @@ import { commandTable } from "../../commands/table.ts";
 import type { Incoming } from "../../contract/incoming.ts";
 import type { Entrance } from "../../intake/entrance.ts";
 import { receive } from "../../intake/receive.ts";
-import { findTask, type Task, taskFrom } from "../../store/records/tasks.ts";
+import { findTask, type Task, type TaskRequest, taskFrom } from "../../store/records/tasks.ts";
 import type { Tx } from "../../store/store.ts";
 import type { Db } from "../../store/tables.ts";
 import { refusal } from "../requests.ts";
@@ -25,7 +25,12 @@ export interface WebRun {
 }
 
 /** Stores and routes a message, with the uploads that wait for one. Returns its id. */
-export async function sendText(tx: Tx, entrance: Entrance, thread: WebThread, text: string): Promise<string> {
+export async function sendText(
+  tx: Tx,
+  entrance: Entrance,
+  thread: WebThread,
+  { text, isScripted }: Pick<TaskRequest, "text" | "isScripted">,
+): Promise<string> {
   const { db } = tx;
   const id = randomUUID();
   const threadId = await currentThreadId(tx, thread.id);
@@ -43,6 +48,11 @@ export async function sendText(tx: Tx, entrance: Entrance, thread: WebThread, te
   });
   if (!task && !parseCommand(text, commandTable(entrance)))
     throw refusal(429, "This thread's queue is full (limits.queued_per_thread). Wait for its runs, or cancel some.");
+  // A `/retry` copies the earlier request, which may have come the other way.
+  if (task && task.request.isScripted !== isScripted) {
+    const request = JSON.stringify({ ...task.request, isScripted });
+    await db.updateTable("tasks").set({ request }).where("id", "=", task.id).execute();
+  }
   const taken = task && task.request.attachments.length > 0 && !task.request.isRetry ? uploads : [];
   if (task && taken.length > 0) await handOver(tx, task, threadId, taken);
   const isInTask = task && !task.request.byCommand && !task.request.isRetry;

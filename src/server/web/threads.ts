@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import { cancelTasks } from "../../scheduler/cancel.ts";
 import { threadPath } from "../../store/folders.ts";
 import { type Conversation, findConversation, openConversation } from "../../store/records/conversations.ts";
-import { eraseThread } from "../../store/records/erase.ts";
+import { eraseAgentData, eraseThread } from "../../store/records/erase.ts";
 import type { Tx } from "../../store/store.ts";
 import type { Db } from "../../store/tables.ts";
 import { refusal } from "../requests.ts";
@@ -65,13 +65,14 @@ export async function setMetadata({ db }: Tx, thread: WebThread, metadata: Metad
     .execute();
 }
 
-/** Stops and erases it, with its files and schedules. */
-export async function deleteThread(tx: Tx, { conversationId }: WebThread): Promise<void> {
+/** Stops and erases it, with its files, its schedules and what agents keep for it. */
+export async function deleteThread(tx: Tx, stateDir: string, { conversationId }: WebThread): Promise<void> {
   await cancelTasks(tx, { conversationId });
   const threads = tx.db.selectFrom("threads").select("id").where("conversation_id", "=", conversationId);
   for (const { id } of await threads.execute()) await eraseThread(tx, id);
   for (const table of ["replies", "schedules"] as const)
     await tx.db.deleteFrom(table).where("conversation_id", "=", conversationId).execute();
+  await eraseAgentData(tx, stateDir, [conversationId]);
 }
 
 export async function conversationOf(db: Db, id: string): Promise<Conversation> {
@@ -83,13 +84,14 @@ export async function conversationOf(db: Db, id: string): Promise<Conversation> 
 /** The bridge's thread that now holds its history and files. After `/delete` it is a fresh one. */
 export async function currentThreadId(tx: Tx, id: string): Promise<string> {
   const conversation = await conversationOf(tx.db, id);
-  return conversation.thread_id ?? pointAtNew(tx, conversation.id, randomUUID(), {});
+  return conversation.thread_id ?? pointAtNew(tx, conversation.id, randomUUID());
 }
 
-async function pointAtNew({ db, nowMs }: Tx, conversationId: number, id: string, metadata: Metadata): Promise<string> {
+/** Only what a client gave is stored as metadata, so that a later thread never hides it. */
+async function pointAtNew({ db, nowMs }: Tx, conversationId: number, id: string, metadata?: Metadata): Promise<string> {
   await db
     .insertInto("threads")
-    .values({ id, conversation_id: conversationId, metadata: JSON.stringify(metadata), created_at: nowMs })
+    .values({ id, conversation_id: conversationId, metadata: metadata && JSON.stringify(metadata), created_at: nowMs })
     .execute();
   await db
     .updateTable("conversations")

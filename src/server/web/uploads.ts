@@ -7,7 +7,7 @@ import type { Db } from "../../store/tables.ts";
 import type { BridgeParts } from "../parts.ts";
 import { MIB, refusal } from "../requests.ts";
 import { artifactUrl, type WebFile } from "./messages.ts";
-import { currentThreadId, WEB_PERSON } from "./threads.ts";
+import { currentThreadId, getThread, WEB_PERSON } from "./threads.ts";
 
 /** The task of an upload that no message has taken yet. */
 const NO_TASK = 0;
@@ -19,7 +19,8 @@ export async function saveUploads(
   files: readonly File[],
 ): Promise<WebFile[]> {
   const { file_mb, files_per_task, thread_disk_mb } = config.limits;
-  const threadId = await store.transact((tx) => currentThreadId(tx, id));
+  // The thread may have been erased while the body arrived, and must not come back.
+  const threadId = await store.transact(async (tx) => currentThreadId(tx, (await getThread(tx.db, id)).id));
   const existing = await filesOfThread(store.db, threadId);
   const tooBig = files.find((file) => file.size > file_mb * MIB);
   if (tooBig) throw refusal(413, `${safeName(tooBig.name)} is over ${file_mb} MB (limits.file_mb).`);

@@ -1,6 +1,6 @@
 import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ChannelConfig } from "../../config/schema.ts";
+import { type ChannelConfig, channelKeys } from "../../config/schema.ts";
 import type { Channel } from "../../contract/channel.ts";
 import type { RunEvent, Todo } from "../../contract/run.ts";
 import type { Entrance } from "../../intake/entrance.ts";
@@ -48,16 +48,11 @@ export interface SendOptions {
   readonly model?: string;
   /** What to do if the thread is busy, in place of queueing. */
   readonly ifBusy?: "reject" | "interrupt";
+  /** The sender can press no button while the run waits. */
+  readonly isScripted?: boolean;
 }
 
-const SETTINGS: ChannelConfig = {
-  enabled: true,
-  owners: [WEB_SENDER.id],
-  allowed_users: [],
-  allowed_chats: [],
-  owner_commands: [],
-  session: { group_scope: "shared", idle_reset_minutes: 0, users: {} },
-};
+const SETTINGS = channelKeys.parse({ owners: [WEB_SENDER.id] });
 /** A follower looks again this often, for what gives no sign: a task that ends with nothing to say. */
 const RECHECK_MS = 1000;
 const DRAFT_PAUSE_MS = 25;
@@ -91,7 +86,8 @@ export class Web {
   }
 
   async deleteThread(thread: WebThread): Promise<void> {
-    await this.#parts.store.transact((tx) => deleteThread(tx, thread));
+    const { store } = this.#parts;
+    await store.transact((tx) => deleteThread(tx, store.dir, thread));
     this.#changed(thread.conversationId);
   }
 
@@ -112,7 +108,7 @@ export class Web {
       if (options.ifBusy === "interrupt") await cancelTasks(tx, { conversationId: thread.conversationId });
       if (options.ifBusy === "reject" && (await isBusy(tx.db, thread)))
         throw refusal(409, "The thread is busy. Wait, or leave out multitask_strategy to queue.");
-      return getRun(tx.db, thread, await sendText(tx, entrance, thread, text));
+      return getRun(tx.db, thread, await sendText(tx, entrance, thread, { text, isScripted: options.isScripted }));
     });
     this.#changed(thread.conversationId);
     return run;

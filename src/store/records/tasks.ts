@@ -25,6 +25,8 @@ export interface TaskRequest {
   readonly isRetry?: boolean;
   /** It is a button under the question of this task, and answers no other. */
   readonly pressed?: number;
+  /** Its sender only waits for the end, and can press no button meanwhile. */
+  readonly isScripted?: boolean;
   readonly model?: string;
   readonly errand?: Errand;
   /** What the platform said of the sender, which their access may rest on. */
