@@ -48,7 +48,7 @@ export async function withRig<T>(use: (rig: Rig) => Promise<T>): Promise<T> {
 
 /** The agent as it is, and a twin for which nothing is started ahead. */
 export function loadAgent(dir: string): { warm: ProcessAgent; cold: ProcessAgent } {
-  const agent = readAgent(dir, true);
+  const agent = readAgent(dir, true, { variables: {}, forbidden: [] });
   if (agent.kind !== "process") throw new Error(`${dir} is not a process agent.`);
   return { warm: agent, cold: { ...agent, name: `${agent.name}-cold`, warm: 0 } };
 }

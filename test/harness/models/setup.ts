@@ -4,7 +4,7 @@ import { openModel } from "../../../src/harness/models/open.ts";
 
 export const KEY = "sk-test-0123456789abcdef";
 export const user = (text) => ({ role: "user", content: [{ type: "text", text }] });
-export const tools = [
+const tools = [
   {
     type: "function",
     name: "weather",
