@@ -47,17 +47,21 @@ const webSearch = z
     if (!search[key]) context.addIssue({ code: "custom", path: [key], message: `${search.provider} needs this key.` });
   });
 
-const httpToken = credential.refine(
-  (token) => token.length >= 16,
-  "Expected a token of at least 16 characters. Make one with: openssl rand -hex 32",
-);
+const LOOPBACK = /^(localhost|127(\.\d+){3}|::1)$/;
 
 const http = z
   .strictObject({
     host: name.default("127.0.0.1"),
     port: whole(0, 65_535).default(2026),
-    token: httpToken,
-    metrics_token: httpToken.optional(),
+    token: credential,
+    metrics_token: credential.optional(),
+  })
+  .superRefine((settings, context) => {
+    const least = LOOPBACK.test(settings.host) ? 8 : 16;
+    const message = `Expected a token of at least ${least} characters. Make one with: openssl rand -hex 32`;
+    for (const key of ["token", "metrics_token"] as const) {
+      if ((settings[key]?.length ?? least) < least) context.addIssue({ code: "custom", path: [key], message });
+    }
   })
   .refine(({ token, metrics_token }) => token !== metrics_token, {
     path: ["metrics_token"],

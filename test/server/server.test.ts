@@ -45,7 +45,8 @@ test("a server needs a token of its own, which is a secret", () => {
     return loadConfig({ cwd, env, platforms });
   };
   expect(() => load(null)).toThrow("DEERBRIDGE_TOKEN is not set");
-  expect(() => load({ token: "" })).toThrow("at least 16");
+  expect(() => load({ token: "" })).toThrow("at least 8");
+  expect(() => load({ token: "ten-chars!", host: "0.0.0.0" })).toThrow("at least 16");
   expect(() => load({ token: TOKEN, metrics_token: TOKEN })).toThrow("must differ");
   const { secrets } = load({ metrics_token: METRICS_TOKEN }, { DEERBRIDGE_TOKEN: TOKEN });
   expect(secrets).toEqual(expect.arrayContaining([TOKEN, METRICS_TOKEN]));
