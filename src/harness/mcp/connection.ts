@@ -45,8 +45,11 @@ export class Connection {
     const { connectMs } = this.#options.timing;
     const deadline = setTimeout(() => lose(`It did not answer in ${connectMs / 1000} seconds.`), connectMs);
     signal.addEventListener("abort", lose);
-    this.#client.onclose = () =>
-      lose(this.#transport instanceof ProcessTransport ? this.#transport.ending : "It closed the connection.");
+    this.#client.onclose = () => {
+      if (this.#transport instanceof ProcessTransport) lose(this.#transport.ending);
+      // The client closes a connection that is refused before it reports why.
+      else setImmediate(lose, "It closed the connection.");
+    };
     // An SSE session ends with its stream.
     this.#client.onerror = (error) => (error instanceof SseError ? lose(error) : this.#check());
     this.#client.setNotificationHandler("notifications/tools/list_changed", () => this.#list().catch(lose));

@@ -11,6 +11,7 @@ import { ToolError } from "../../../src/contract/tool.ts";
 import { toolName } from "../../../src/harness/mcp/names.ts";
 import { McpServers } from "../../../src/harness/mcp/servers.ts";
 import { readOrEmpty } from "../../../src/sandbox/process/tree.ts";
+import { listen, sendJson } from "../../fakes/server.ts";
 
 const fixtures = join(import.meta.dirname, "../../fixtures/mcp");
 const owner = { person: "telegram:1", isOwner: true };
@@ -170,4 +171,12 @@ it("names tools safely, and no two alike", () => {
     expect(names.filter((name) => !/^[a-z_][\w-]{0,63}$/.test(name))).toEqual([]);
   });
   fc.assert(property, { seed: 1 });
+});
+
+it("logs why a remote server refused the connection", async () => {
+  const server = await listen((_request, _body, response) => sendJson(response, 403, { error: "no such team" }));
+  onTestFinished(() => server.close());
+  const { lines } = open({ s: { url: `${server.url}/mcp` } });
+  await eventually(() => expect(lines).not.toEqual([]));
+  expect(lines[0]).toMatch(/403|no such team/);
 });
