@@ -54,6 +54,8 @@ export async function runChaos(plan: Plan, deploy: Deploy, options: Options = {}
     }
     await storm.rage(deployment, (round) => {
       model.requests.length = 0;
+      // A stall lasts until the next kill, also in a process that this kill spared.
+      model.cutStalled();
       onRound?.(round, storm.unanswered);
     });
     await storm.workedOff(0, patienceMs);

@@ -51,6 +51,7 @@ export class FakeModel {
   readonly refusals: string[] = [];
   /** How many answers the client hung up on. */
   abandoned = 0;
+  readonly #stalled = new Set<ServerResponse>();
   readonly #queue: Answer[] = [];
   readonly #waiting = new Waiting(
     () => `The model's last request: ${JSON.stringify(this.requests.at(-1)?.messages.at(-1))}`,
@@ -92,6 +93,12 @@ export class FakeModel {
     return this.#waiting.until(() => condition(this.requests), deadlineMs, condition);
   }
 
+  /** Cuts the connections of the answers that have stalled so far. */
+  cutStalled(): void {
+    for (const response of this.#stalled) response.destroy();
+    this.#stalled.clear();
+  }
+
   async close(): Promise<void> {
     await this.#server?.close();
   }
@@ -127,7 +134,7 @@ export class FakeModel {
       if (response.destroyed) return;
       delta({ content });
     }
-    if (script.stall) return;
+    if (script.stall) return void this.#stalled.add(response);
     if (script.drop) return void response.write("\n", () => response.destroy());
     if (script.error) return void response.end(`data: ${JSON.stringify(errorOf(script))}\n\n`);
     for (const [index, { name, input = {}, id = `call_${++this.#calls}` }] of calls.entries()) {
