@@ -20,7 +20,12 @@ afterAll(async () => (await browser)?.close());
 /** The test fails if the page throws, breaks its policy, asks another host, or puts the token in a URL or the log. */
 export async function openConsole(context: TestContext, { isSignedIn = true, settings = {} } = {}) {
   needPrograms(context, "chromium");
-  browser ??= chromium.launch({ executablePath: findOnPath("chromium"), args: QUIET_FLAGS });
+  browser ??= chromium.launch({
+    // Without a UTF-8 locale, it drops a download's name if that is not ASCII.
+    env: { ...process.env, LC_ALL: "C.UTF-8" },
+    executablePath: findOnPath("chromium"),
+    args: QUIET_FLAGS,
+  });
   const setting = await consoleBridge(settings);
   const tab = await (await browser).newContext({
     locale: "en-US",
